@@ -1,0 +1,1 @@
+"""Discourse parsing for spaCy."""

@@ -1,0 +1,37 @@
+"""A text with whatever is known of its discourse structure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from .offsets import check_ranges
+from .tree import Tree
+
+
+class Sentence(NamedTuple):
+    """Character offsets of a sentence, and its content type if that is known."""
+
+    start: int
+    end: int
+    ndp: str | None = None
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """What the formats read and write. Raw text has a tree with no EDUs.
+
+    `extra` holds the keys of a JSON record that are not ours, which pass through unchanged.
+    """
+
+    tree: Tree
+    sentences: tuple[Sentence, ...] = ()
+    id: Any = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_ranges(self.text, self.sentences, "sentence")
+
+    @property
+    def text(self) -> str:
+        return self.tree.text
