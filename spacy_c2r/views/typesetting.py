@@ -1,0 +1,72 @@
+"""Text measured and wrapped without a font, since SVG cannot wrap and the reader's is unknown."""
+
+import re
+import unicodedata
+from functools import cache
+
+_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NEVER_FIRST = "，。、；：？！）》」』】”’…"
+_NEVER_LAST = "（《「『【“‘"
+
+
+def one_line(text: str) -> str:
+    """The text with single spaces, and only characters that XML allows."""
+    return _NOT_XML.sub("\ufffd", " ".join(text.split()))
+
+
+def width(text: str, font_size: float) -> float:
+    """A slight overestimate of the text's width in a sans-serif font."""
+    return sum(map(_ems, text)) * font_size
+
+
+def wrap(text: str, max_width: float, font_size: float) -> list[str]:
+    """Break after spaces and between ideographs, and inside a word only if it fills a line."""
+    text = one_line(text)
+    lines: list[str] = []
+    start = opportunity = 0
+    used = 0.0
+    for index, character in enumerate(text):
+        if index and _may_break(text[index - 1], character):
+            opportunity = index
+        used += _ems(character) * font_size
+        while used > max_width and character != " " and index > start:
+            end = opportunity if opportunity > start else index
+            lines.append(text[start:end].rstrip())
+            start, used = end, width(text[end : index + 1], font_size)
+    return [*lines, text[start:]]
+
+
+def is_right_to_left(text: str) -> bool:
+    directions = [unicodedata.bidirectional(character) for character in text[:2000]]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def _may_break(before: str, after: str) -> bool:
+    if after in _NEVER_FIRST or before in _NEVER_LAST or after == " ":
+        return False
+    return before == " " or _is_wide(before) or _is_wide(after)
+
+
+@cache
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+@cache
+def _ems(character: str) -> float:
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf"):
+        return 0.0
+    if category == "So":
+        return 1.3
+    if _is_wide(character) or character in "MW@—…":
+        return 1.02
+    if character in " ijlftI.,:;!'|/[]":
+        return 0.3
+    if character in "r()-":
+        return 0.36
+    if character in "mw%":
+        return 0.9
+    if category == "Lu" or character == "&":
+        return 0.78
+    return 0.58 if character.isascii() or unicodedata.bidirectional(character) == "AL" else 0.7
