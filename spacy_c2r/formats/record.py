@@ -1,41 +1,189 @@
-"""Our JSON record, as a dictionary."""
+"""Our JSON record: as a dictionary, and as a .json or JSON Lines file."""
 
-from collections.abc import Mapping
+import json
+import re
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..discourse import Branch, Document, Edu, Sentence, Tree
 from ..discourse.offsets import trim
+from .failure import Failure
+from .text import decode
 
 FORMAT = 1
 _OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
+_LISTS = {"sentences": Sentence._fields, "edus": Edu._fields, "nodes": Branch._fields}
+_TYPES = {int: "a whole number", str: "a string", list: "a list"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# JSON allows these raw, but many tools would take them for the end of a line.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 def to_record(document: Document) -> dict[str, Any]:
-    return {
+    """Confidences and content types that are not known are left out."""
+    record = {
         "format": FORMAT,
         "id": document.id,
         "text": document.text,
-        "sentences": [sentence._asdict() for sentence in document.sentences],
-        "edus": [edu._asdict() for edu in document.tree.edus],
-        "nodes": [
-            branch._asdict() | {"splits": list(branch.splits)} for branch in document.tree.branches
-        ],
-        **document.extra,
+        "sentences": [_known(sentence) for sentence in document.sentences],
+        "edus": [_known(edu) for edu in document.tree.edus],
+        "nodes": [_known(node) | {"splits": list(node.splits)} for node in document.tree.branches],
     }
+    return record | {key: value for key, value in document.extra.items() if key not in record}
 
 
 def from_record(record: Mapping[str, Any], default_id: Any = None) -> Document:
-    text = record["text"]
-    sentences = tuple(
-        Sentence(*trim(text, item["start"], item["end"]), item.get("ndp"), item.get("confidence"))
-        for item in record.get("sentences", ())
+    """Raises ValueError, naming the key at fault, for anything that is not a valid record."""
+    if not isinstance(record, Mapping):
+        raise ValueError(f"expected a JSON object with a `text`, found {reprlib.repr(record)}")
+    version = _get(record, "format", int, required=False)
+    if version is not None and version != FORMAT:
+        advice = ": upgrade spacy_c2r" if version > FORMAT else ""
+        raise ValueError(f"`format` is {version}, and this version reads format {FORMAT}{advice}")
+    if "text" not in record and "error" in record:
+        raise ValueError(f"this document failed earlier: {record['error']}")
+    text = _get(record, "text", str)
+    sentences, edus, nodes = (_items(record, key) for key in _LISTS)
+    tree = Tree(
+        text,
+        [Edu(*_range(text, item, place), _confidence(item, place)) for place, item in edus],
+        [_branch(item, place) for place, item in nodes],
     )
-    edus = [
-        Edu(*trim(text, item["start"], item["end"]), item.get("confidence"))
-        for item in record.get("edus", ())
-    ]
-    branches = [
-        Branch(**item | {"splits": tuple(item["splits"])}) for item in record.get("nodes", ())
-    ]
-    extra = {key: value for key, value in record.items() if key not in _OWN_KEYS}
-    return Document(Tree(text, edus, branches), sentences, record.get("id", default_id), extra)
+    has_unread_keys = any(
+        item.keys() - keys
+        for items, keys in zip((sentences, edus, nodes), _LISTS.values(), strict=True)
+        for _, item in items
+    )
+    return Document(
+        tree,
+        tuple(_sentence(text, item, place) for place, item in sentences),
+        _id(record, default_id),
+        {key: value for key, value in record.items() if key not in _OWN_KEYS},
+        dropped=("other keys inside sentences, edus or nodes",) if has_unread_keys else (),
+    )
+
+
+def dumps(item: Document | Failure) -> str:
+    """One line, with its line end."""
+    record = item._asdict() if isinstance(item, Failure) else to_record(item)
+    line = json.dumps(record, ensure_ascii=False)
+    return _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def load_lines(lines: Iterable[bytes]) -> Iterator[Document | Failure]:
+    """JSON Lines. Blank lines are skipped, and a bad line does not stop the rest."""
+    for number, data in enumerate(lines, 1):
+        try:
+            if not (line := decode(data, number)).strip():
+                continue
+            record = _parse(line, number)
+        except ValueError as error:
+            yield Failure(number, str(error))
+        else:
+            yield _read(record, number, f"line {number}: ")
+
+
+def load_all(data: str | bytes, default_id: Any = None) -> Iterator[Document | Failure]:
+    """A .json file: one record, or a list of them."""
+    value = _parse(decode(data))
+    if isinstance(value, list):
+        for number, record in enumerate(value, 1):
+            yield _read(record, number, f"record {number}: ")
+    else:
+        yield _read(value, default_id, "")
+
+
+def _parse(source: str, line: int | None = None) -> Any:
+    try:
+        return json.loads(source)
+    except json.JSONDecodeError as error:
+        problem = f"line {line or error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
+        if line is None and error.msg == "Extra data":
+            problem += " (a file with one record a line needs the suffix .jsonl)"
+    except (RecursionError, ValueError):
+        problem = f"line {line or 1}: the JSON is nested too deeply, or has a number too long"
+    raise ValueError(problem)
+
+
+def _read(record: Any, default_id: Any, place: str) -> Document | Failure:
+    try:
+        return from_record(record, default_id)
+    except ValueError as error:
+        return Failure(_id(record, default_id), f"{place}{error}")
+
+
+def _id(record: Any, default_id: Any) -> Any:
+    id_ = record.get("id") if isinstance(record, Mapping) else None
+    return default_id if id_ is None else id_
+
+
+def _known(item: Sentence | Edu | Branch) -> dict[str, Any]:
+    return {key: value for key, value in item._asdict().items() if value is not None}
+
+
+def _get(
+    item: Mapping[str, Any], key: str, kind: type, place: str = "", required: bool = True
+) -> Any:
+    value = item.get(key)
+    if value is None and not required:
+        return None
+    if key not in item:
+        raise ValueError(f"`{place}{key}` is missing; the keys are {reprlib.repr(list(item))}")
+    # Stored results come back from a DocBin with tuples for lists.
+    if not isinstance(value, (list, tuple) if kind is list else kind) or isinstance(value, bool):
+        raise ValueError(f"`{place}{key}` must be {_TYPES[kind]}, not {reprlib.repr(value)}")
+    if isinstance(value, str) and (match := _SURROGATE.search(value)):
+        raise ValueError(
+            f"`{place}{key}` has a lone surrogate, {match[0]!a}, at character {match.start()}: "
+            "it is half of a character that was cut in two"
+        )
+    return value
+
+
+def _items(record: Mapping[str, Any], key: str) -> list[tuple[str, Mapping[str, Any]]]:
+    """The objects in a list, each after the path that messages give for it."""
+    items = _get(record, key, list, required=False) or ()
+    for index, item in enumerate(items):
+        if not isinstance(item, Mapping):
+            raise ValueError(
+                f"`{key}[{index}]` must be an object with `start` and `end`, "
+                f"not {reprlib.repr(item)}"
+            )
+    return [(f"{key}[{index}].", item) for index, item in enumerate(items)]
+
+
+def _range(text: str, item: Mapping[str, Any], place: str) -> tuple[int, int]:
+    start, end = _get(item, "start", int, place), _get(item, "end", int, place)
+    if not 0 <= start <= end <= len(text):
+        raise ValueError(
+            f"`{place[:-1]}` runs from {start} to {end}, which is not a range inside the text's "
+            f"{len(text)} characters"
+        )
+    return trim(text, start, end)
+
+
+def _confidence(item: Mapping[str, Any], place: str) -> float | None:
+    value = item.get("confidence")
+    if value is None or (type(value) in (int, float) and 0 <= value <= 1):
+        return value
+    raise ValueError(f"`{place}confidence` must be a number from 0 to 1, not {reprlib.repr(value)}")
+
+
+def _sentence(text: str, item: Mapping[str, Any], place: str) -> Sentence:
+    content_type = _get(item, "ndp", str, place, required=False)
+    return Sentence(*_range(text, item, place), content_type, _confidence(item, place))
+
+
+def _branch(item: Mapping[str, Any], place: str) -> Branch:
+    splits = tuple(_get(item, "splits", list, place))
+    if any(type(split) is not int for split in splits):
+        raise ValueError(f"`{place}splits` must hold whole numbers, not {reprlib.repr(splits)}")
+    return Branch(
+        _get(item, "start", int, place),
+        _get(item, "end", int, place),
+        splits,
+        _get(item, "nuclearity", str, place),
+        _get(item, "relation", str, place).strip(),
+        _confidence(item, place),
+    )

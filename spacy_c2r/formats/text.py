@@ -1,15 +1,39 @@
-"""Bytes to text, and text to a single line."""
+"""Bytes to text and lines, within a size limit, and text to a single line."""
 
 import re
+from collections.abc import Iterator
+from typing import IO
 
+MAX_BYTES = 32 * 2**20
+TOO_LARGE = f"is over the limit of {MAX_BYTES // 2**20} MiB for one document"
 _BREAKS = re.compile("[ \t\n\r\f\v\x1c-\x1f\x85\u2028\u2029]+")
 _ADVICE = "save the file as UTF-8"
+
+
+def read_whole(stream: IO[bytes]) -> bytes:
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"the file {TOO_LARGE}")
+    return data
+
+
+def read_lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """Lines with any line end. One that is too long comes cut short, for `decode` to refuse."""
+    while line := stream.readline(MAX_BYTES + 1):
+        if len(line) <= MAX_BYTES:
+            yield from line.splitlines()
+            continue
+        yield line
+        while line and not line.endswith(b"\n"):
+            line = stream.readline(MAX_BYTES)
 
 
 def decode(data: str | bytes, first_line: int = 1) -> str:
     """UTF-8, with or without a byte-order mark."""
     if isinstance(data, str):
         return data.removeprefix("\ufeff")
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"line {first_line} {TOO_LARGE}")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -22,6 +46,16 @@ def decode(data: str | bytes, first_line: int = 1) -> str:
     return text
 
 
+def split_lines(data: str | bytes) -> list[str]:
+    """Unlike `str.splitlines`, this leaves form feeds and the like inside their line."""
+    return re.split(r"\r\n?|\n", decode(data))
+
+
 def one_line(text: str) -> str:
     """Replace tabs and line breaks with a space. No-break spaces are text, and stay."""
     return _BREAKS.sub(" ", text).replace("\0", "\ufffd")
+
+
+def printable(value: object) -> str:
+    """For a terminal: an id or a message on one line, with no control character."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", one_line(str(value)))

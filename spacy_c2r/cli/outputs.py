@@ -1,0 +1,70 @@
+"""The input and output options that commands share, and their reports on standard error."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from ..discourse import Document
+from ..formats import READERS, TARGETS, Failure, Inputs, Target, Writer
+from ..formats.text import printable
+
+OUTPUTS: dict[str, Target] = {
+    **TARGETS,
+}
+_MAX_NAMED = 5
+
+
+def add_file_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds --input-format, --output and --format. The command adds its own `inputs`."""
+    parser.add_argument(
+        "--input-format",
+        choices=READERS,
+        help="default: by suffix, and txt for standard input; edus is one EDU a line",
+    )
+    parser.add_argument(
+        "--output",
+        "-o",
+        metavar="OUT",
+        help="a file, or a folder for one file a document (default: standard output)",
+    )
+    parser.add_argument(
+        "--format",
+        "-f",
+        choices=OUTPUTS,
+        help="default: the suffix of OUT, json for a folder, tree for standard output",
+    )
+
+
+def open_writer(
+    args: argparse.Namespace, inputs: Inputs, relations: Iterable[tuple[str, bool]] = ()
+) -> Writer:
+    return Writer(args.output, args.format, inputs=inputs, relations=relations, targets=OUTPUTS)
+
+
+def write_all(items: Iterable[Document | Failure], writer: Writer) -> int:
+    """Write everything, report failures and renamed files, and return the exit status."""
+    n_items = n_failed = 0
+    with writer:
+        for item in items:
+            n_items += 1
+            if failure := writer.write(item):
+                n_failed += 1
+                report(f"error: {failure.error}")
+            while writer.renamed:
+                id_, path = writer.renamed.pop()
+                report(f"note: the document {id_!r} is written to {path}")
+    if not n_items:
+        raise ValueError("the input has no documents")
+    if n_failed and n_items > 1:
+        report(f"{n_failed} of {n_items} documents failed")
+    return 1 if n_failed else 0
+
+
+def report_skipped(inputs: Inputs) -> None:
+    if skipped := inputs.skipped:
+        more = f" and {len(skipped) - _MAX_NAMED} more" if len(skipped) > _MAX_NAMED else ""
+        report(f"note: skipped {', '.join(map(str, skipped[:_MAX_NAMED]))}{more}")
+
+
+def report(message: str) -> None:
+    print(printable(message), file=sys.stderr)

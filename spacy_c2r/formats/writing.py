@@ -1,0 +1,182 @@
+"""A stream of documents to a file, a folder or standard output."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any, Self
+
+from ..discourse import Document
+from .failure import Failure
+from .reading import Inputs
+from .rs3 import Relation
+from .targets import LAYERS, TARGETS, Target
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff\\:*?"<>|]|^[.]|^~(?=\$)')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_MAX_NAME_BYTES = 200
+
+
+class Writer:
+    """Writes documents as they come. Use it in a `with` block.
+
+    `output` is standard output if None or `-`. It is a folder, with a file for each document, if
+    it is one already, ends in a slash, or is new and has no suffix. The format is `format`, else
+    the suffix; failing both, `tree` for standard output and `json` for a folder. No file of
+    `inputs` is ever written to. `relations` go into the header of each rs3 file.
+
+    Afterwards `losses` counts the documents that lost each layer, and `renamed` lists the
+    documents whose id was not a free and safe file name, each with its file.
+    """
+
+    def __init__(
+        self,
+        output: str | Path | None = None,
+        format: str | None = None,
+        *,
+        inputs: Inputs | None = None,
+        relations: Iterable[Relation] = (),
+        targets: Mapping[str, Target] = TARGETS,
+    ):
+        self.path = None if output is None or str(output) == "-" else Path(output)
+        self.is_folder = self.path is not None and (
+            self.path.is_dir()
+            or str(output).endswith(("/", os.sep))
+            or not (self.path.suffix or self.path.exists())
+        )
+        default = "json" if self.is_folder else self.path.suffix[1:] if self.path else "tree"
+        self.format = format or default.lower()
+        if self.format not in targets:
+            raise ValueError(
+                f"cannot write {self.format!r}: give a suffix or --format, one of "
+                f"{', '.join(targets)}"
+            )
+        self.losses: Counter[str] = Counter()
+        self.renamed: list[tuple[Any, Path]] = []
+        self._target = targets[self.format]
+        self._relations = frozenset(relations)
+        self._inputs = {_identity(source.path) for source in inputs.sources} if inputs else set()
+        self._names: Counter[str] = Counter()
+        self._stream: IO[str] | None = None
+        self._only: str | None = None
+        if self.path and self.is_folder and self.path.exists() and not self.path.is_dir():
+            raise ValueError(f"{self.path} is a file, not a folder")
+        if self.path and not self.is_folder:
+            self._check_not_input(self.path)
+
+    def write(self, item: Document | Failure) -> Failure | None:
+        """Returns the Failure that was given, or one for a document that cannot be written."""
+        if isinstance(item, Document):
+            try:
+                text = self._dumps(item)
+                path = self._place(item.id)
+            except ValueError as error:
+                item = Failure(item.id, f"{item.id}: {error}")
+            else:
+                self._emit(text, path)
+                lost = [layer for layer in self._target.loses if LAYERS[layer](item)]
+                self.losses.update([*item.dropped, *lost])
+                return None
+        if self._target.dumps_failure and not self.is_folder:
+            self._emit(self._target.dumps_failure(item), None)
+        return item
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if self._only is not None and error_type is None:
+            self._open().write(self._only)
+        if self._stream:
+            try:
+                self._stream.write(self._target.footer)
+                self._stream.flush()
+            finally:
+                if self.path:
+                    self._stream.close()
+
+    def _dumps(self, document: Document) -> str:
+        if self._target.needs_edus and not document.tree.edus and document.text.strip():
+            raise ValueError(
+                f"raw text has no EDUs to write as {self.format}: segment it with `c2r parse`, "
+                "or give --input-format edus if it has one EDU a line"
+            )
+        if self._relations:
+            document = replace(document, relations=document.relations | self._relations)
+        # An id or another key may hold a lone surrogate, and this is its JSON escape.
+        return self._target.dumps(document).encode(errors="backslashreplace").decode()
+
+    def _place(self, id_: Any) -> Path | None:
+        """The document's own file, if the output is a folder."""
+        if not (self.path and self.is_folder):
+            return None
+        name = safe = _safe_name(id_)
+        while self._names[_folded(name)]:
+            self._names[_folded(safe)] += 1
+            name = f"{safe}~{self._names[_folded(safe)]}"
+        self._names[_folded(name)] += 1
+        path = self.path / f"{name}.{self.format}"
+        self._check_not_input(path)
+        if not path.resolve().is_relative_to(self.path.resolve()):
+            raise ValueError(f"{path} is a link that leads out of the output folder")
+        if name != str(id_):
+            self.renamed.append((id_, path))
+        return path
+
+    def _emit(self, text: str, path: Path | None) -> None:
+        if path:
+            with _create(path) as stream:
+                stream.write(self._target.header + text + self._target.footer)
+        elif self._target.many:
+            stream = self._open()
+            stream.write(text)
+            stream.flush()
+        elif self._only is None:
+            # Held back, so that a second document leaves no half of a result behind.
+            self._only = text
+        else:
+            raise ValueError(
+                f"a .{self.format} file holds one document, and the input has several: "
+                f"give a folder, as in --output trees/ --format {self.format}"
+            )
+
+    def _open(self) -> IO[str]:
+        if self._stream is None:
+            self._stream = _create(self.path) if self.path else sys.stdout
+            self._stream.write(self._target.header)
+        return self._stream
+
+    def _check_not_input(self, path: Path) -> None:
+        if path.is_file() and _identity(path) in self._inputs:
+            raise ValueError(f"{path} is an input, and is never overwritten")
+
+
+def _create(path: Path) -> IO[str]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("w", encoding="utf-8", newline="")
+
+
+def _identity(path: Path | None) -> tuple[int, int] | None:
+    """The same for every name of one file. None stands for standard input, which may be a file."""
+    try:
+        status = path.stat() if path else os.fstat(sys.stdin.fileno())
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _safe_name(id_: Any) -> str:
+    """A relative path that stays inside a folder, is not hidden, and that Windows accepts too."""
+    text = "" if id_ is None else str(id_)
+    short = text.encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
+    parts = [_UNSAFE.sub("_", part) for part in short.split("/") if part]
+    return "/".join(f"_{part}" if _DEVICE.match(part) else part for part in parts) or "document"
+
+
+def _folded(name: str) -> str:
+    """Some file systems ignore case and the way that accents are composed."""
+    return unicodedata.normalize("NFC", name).casefold()
