@@ -13,7 +13,8 @@ from itertools import accumulate
 from ..discourse import Branch, Document
 from ..discourse.content_types import CONTENT_TYPES
 from . import typesetting
-from .structure import depths, sentence_indices
+from .sentences import edu_sentences
+from .structure import depths, heads
 
 DOUBTFUL = 0.5
 # Nodes to highlight, by range of EDUs, each with a key of MARKS.
@@ -26,7 +27,7 @@ _NARROWEST, _WIDEST = 380, 620
 _COLOURS = dict(
     zip(
         CONTENT_TYPES,
-        "#ffe08a #ffcdb2 #c3e8bd #c4e1fa #e6d9c3 #fbd0e4 #dcd3f7 #b5ebe4 #e3e5e8".split(),  # noqa: SIM905
+        "#ffeaa7 #ffd9c4 #d3efcd #d3e9fc #ebe1cf #fcdcec #e4ddfa #c8f1eb #e5e7eb".split(),  # noqa: SIM905
         strict=True,
     )
 )
@@ -41,10 +42,7 @@ class Diagram:
         self.tree = tree = document.tree
         self.comparing = marks is not None
         self.marks = marks or {}
-        self.sentences = [
-            None if index is None or self.comparing else document.sentences[index]
-            for index in sentence_indices(document)
-        ]
+        self.sentences = edu_sentences(Document(tree) if self.comparing else document)
         self.content_types = [sentence and sentence.ndp for sentence in self.sentences]
         self.mirrored = typesetting.is_right_to_left(tree.text)
         self.depth = depths(tree)
@@ -52,11 +50,11 @@ class Diagram:
 
         lefts = [self._x(index, index + 1) for index in range(len(tree.edus))]
         right = max(max(lefts, default=0) + _NARROWEST, _MARGIN + _WIDEST)
-        # Boxes of one width give two trees over the same EDUs the same rows.
+        self.boxes = [right - left for left in lefts]
+        # Lines of one width give two trees over the same EDUs the same rows.
         widest = _NARROWEST if self.comparing else _WIDEST
-        self.boxes = [min(right - left, widest) for left in lefts]
         self.lines = [
-            typesetting.wrap(text, box - self.gutter - _PADDING, _TEXT_SIZE)
+            typesetting.wrap(text, min(box, widest) - self.gutter - _PADDING, _TEXT_SIZE)
             for text, box in zip(tree.edu_texts, self.boxes, strict=True)
         ]
         self.heights = [len(lines) * _LINE + 2 * _PADDING for lines in self.lines]
@@ -130,7 +128,8 @@ class Diagram:
         number = f"{index + 1}{'?' if _is_doubtful(edu.confidence) else ''}"
         parts = [
             f'<g class="edu {self._classes(index, index + 1, edu.confidence)}" data-x="{x}" '
-            f'data-height="{height}" transform="translate({x} {self.tops[index]})">',
+            f'data-width="{box}" data-height="{height}" '
+            f'transform="translate({x} {self.tops[index]})">',
             f'<rect width="{box}" height="{height}" '
             f'fill="{_COLOURS.get(self.content_types[index] or "", _PLAIN)}"/>',
             f'<line class="bar" y2="{height}"/>',
@@ -147,10 +146,7 @@ class Diagram:
         return "".join(parts) + "</g>"
 
     def _nodes(self) -> Iterator[str]:
-        heads: dict[tuple[int, int], int] = {}
-        for branch in reversed(self.tree.branches):
-            nucleus = branch.parts[branch.nuclearity == "SN"]
-            heads[branch.start, branch.end] = heads.get(nucleus, nucleus[0])
+        head = heads(self.tree)
         for branch in self.tree.branches:
             start, end = branch.start, branch.end
             x, top, bottom = self._x(start, end), self.tops[start], self.tops[end] - _GAP
@@ -158,7 +154,7 @@ class Diagram:
             confidence = "" if branch.confidence is None else f", {branch.confidence:.2f}"
             yield (
                 f'<g class="node {self._classes(start, end, branch.confidence)}" '
-                f'data-start="{start}" data-end="{end}" data-head="{heads[start, end]}" '
+                f'data-start="{start}" data-end="{end}" data-head="{head[start, end]}" '
                 f'data-x="{x}" data-depth="{self.depth[start, end]}">'
                 f"<title>{_numbers(start, end)}: {_escape(branch.relation)} "
                 f"({branch.nuclearity}{confidence})</title>"
@@ -182,7 +178,7 @@ class Diagram:
         parts = branch.parts
         for split, before, after in zip(branch.splits, parts, parts[1:], strict=False):
             label = (
-                f'{_escape(branch.relation)}{doubt}<tspan class="numbers">\u2002'
+                f'{_escape(branch.relation)}{doubt}<tspan class="numbers" dx="4">\u00a0'
                 f"{_numbers(*before)} {sign} {_numbers(*after)}</tspan>"
             )
             yield (
@@ -201,4 +197,4 @@ def _numbers(start: int, end: int) -> str:
 
 
 def _escape(text: str) -> str:
-    return escape(typesetting.one_line(text))
+    return escape(typesetting.displayable(text))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from itertools import starmap
 
 from ..discourse import Document, Tree
 from ..discourse.parseval import edu_extents, original_constituents
 from .diagram import Diagram, Marks
-from .typesetting import one_line
+from .typesetting import displayable
 
 _STYLE, _SCRIPT = (
     files(__package__).joinpath(name).read_text("utf-8") for name in ("viewer.css", "viewer.js")
@@ -19,7 +20,12 @@ _HEAD = """<!DOCTYPE html>
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>Discourse structure</title></head><body>
 """
-_FOOT = "\n</body></html>\n"
+_FOOT = "</body></html>\n"
+# A page is HEADER, any number of sections, and FOOTER, so it can be written as documents arrive.
+HEADER = f"{_HEAD}<style>{_STYLE}</style>\n"
+FOOTER = f"<script>{_SCRIPT}</script>\n{_FOOT}"
+# The last two classes stop notebooks from typesetting what lies between dollar signs.
+_SECTION = '<div class="c2r-viewer tex2jax_ignore mathjax_ignore">{}</div>\n'
 # The script reveals these, so that they are absent wherever scripts do not run.
 _CONTROLS = (
     '<span class="controls" hidden><label>Depth <input type="range" min="0" autocomplete="off">'
@@ -44,12 +50,16 @@ def html(document: Document) -> Html:
 
 def page(documents: Iterable[Document]) -> Html:
     """Several documents, one under another."""
-    return _page(_figure(Diagram(document), _name(document)) for document in documents)
+    return Html(HEADER + "".join(map(section, documents)) + FOOTER)
 
 
 def comparison(pairs: Iterable[tuple[Document, Document]]) -> Html:
     """Each gold tree beside the predicted tree over the same text, their differences marked."""
-    return _page(_side_by_side(gold, predicted) for gold, predicted in pairs)
+    return Html(HEADER + "".join(starmap(_side_by_side, pairs)) + FOOTER)
+
+
+def section(document: Document) -> str:
+    return _SECTION.format(_figure(Diagram(document), _name(document)))
 
 
 def differences(tree: Tree, other: Tree) -> Marks:
@@ -71,28 +81,17 @@ def differences(tree: Tree, other: Tree) -> Marks:
 def _side_by_side(gold: Document, predicted: Document) -> str:
     if "".join(gold.text.split()) != "".join(predicted.text.split()):
         raise ValueError(f"cannot draw trees over different texts together {_name(gold)}".strip())
-    return "".join(
+    figures = (
         _figure(Diagram(one, differences(one.tree, other.tree)), f"{role} {_name(one)}")
         for role, one, other in (("Gold", gold, predicted), ("Predicted", predicted, gold))
     )
+    return _SECTION.format("".join(figures))
 
 
 def _name(document: Document) -> str:
-    return "" if document.id is None else one_line(str(document.id))
+    return "" if document.id is None else displayable(document.id)
 
 
 def _figure(diagram: Diagram, caption: str) -> str:
     heading = f"<b>{escape(caption)}</b>" if caption else ""
-    direction = ' style="direction: rtl"' if diagram.mirrored else ""
-    return (
-        f"<figure><figcaption>{heading}{_CONTROLS}</figcaption>"
-        f'<div class="scroller"{direction}>{diagram.svg()}</div></figure>'
-    )
-
-
-def _page(rows: Iterable[str]) -> Html:
-    # Notebooks would otherwise typeset whatever lies between two dollar signs.
-    body = "\n".join(
-        f'<div class="c2r-viewer tex2jax_ignore mathjax_ignore">{row}</div>' for row in rows
-    )
-    return Html(f"{_HEAD}<style>{_STYLE}</style>\n{body}\n<script>{_SCRIPT}</script>{_FOOT}")
+    return f"<figure><figcaption>{heading}{_CONTROLS}</figcaption>{diagram.svg()}</figure>"

@@ -1,8 +1,8 @@
-"""Ways to look into a tree: nuclei, depths, search, and the tree over sentences."""
+"""Ways to look into a tree: depths, heads, nuclei and search."""
 
-from bisect import bisect_right
-
-from ..discourse import Document, Tree
+from ..discourse import Node, Tree
+from ..discourse.relations import RELATION_CLASSES, RELATIONS
+from ..discourse.transforms import coarse
 
 
 def depths(tree: Tree) -> dict[tuple[int, int], int]:
@@ -13,12 +13,34 @@ def depths(tree: Tree) -> dict[tuple[int, int], int]:
     return depth
 
 
-def sentence_indices(document: Document) -> list[int | None]:
-    """For each EDU, the sentence in which it starts, or None if there is none."""
-    sentences = document.sentences
-    starts = [sentence.start for sentence in sentences]
-    indices: list[int | None] = []
-    for edu in document.tree.edus:
-        index = bisect_right(starts, edu.start) - 1
-        indices.append(index if index >= 0 and edu.start < sentences[index].end else None)
-    return indices
+def heads(tree: Tree) -> dict[tuple[int, int], int]:
+    """The EDU that each node's first nuclei lead down to, by its range of EDUs."""
+    head = {(index, index + 1): index for index in range(len(tree.edus))}
+    for branch in reversed(tree.branches):
+        head[branch.start, branch.end] = head[branch.parts[branch.nuclearity.index("N")]]
+    return head
+
+
+def nuclei(node: Node) -> list[Node]:
+    """The EDUs that remain of a node when every satellite in it is dropped, in text order."""
+    found, stack = [], [node]
+    while stack:
+        node = stack.pop()
+        if node.is_leaf:
+            found.append(node)
+        stack += [child for child in reversed(node.children) if child.role == "N"]
+    return found
+
+
+def find(tree: Tree, relation: str) -> list[Node]:
+    """The nodes with a relation, or with any relation of a class such as `causal`."""
+    wanted = relation.casefold()
+    labels = {branch.relation for branch in tree.branches}
+    matching = {name for name in labels if wanted in (name.casefold(), coarse(name).casefold())}
+    # A misspelt relation would otherwise look like one that the text does not use.
+    if labels and labels <= RELATIONS.keys() and wanted not in RELATIONS | RELATION_CLASSES:
+        raise ValueError(
+            f"{relation!r} is not a relation or a class; the classes are "
+            f"{', '.join(RELATION_CLASSES)}"
+        )
+    return [node for node in tree.nodes if node.relation in matching]

@@ -1,17 +1,18 @@
 """Text measured and wrapped without a font, since SVG cannot wrap and the reader's is unknown."""
 
-import re
 import unicodedata
 from functools import cache
 
-_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_NEVER_FIRST = "，。、；：？！）》」』】”’…"
+from ..formats.rs3 import NOT_XML
+from ..formats.text import printable
+
+_NEVER_FIRST = ",.;:?!)，。、；：？！）》」』】”’…"
 _NEVER_LAST = "（《「『【“‘"
 
 
-def one_line(text: str) -> str:
-    """The text with single spaces, and only characters that XML allows."""
-    return _NOT_XML.sub("\ufffd", " ".join(text.split()))
+def displayable(value: object) -> str:
+    """One line, with only characters that XML allows."""
+    return NOT_XML.sub("\ufffd", printable(value))
 
 
 def width(text: str, font_size: float) -> float:
@@ -21,7 +22,7 @@ def width(text: str, font_size: float) -> float:
 
 def wrap(text: str, max_width: float, font_size: float) -> list[str]:
     """Break after spaces and between ideographs, and inside a word only if it fills a line."""
-    text = one_line(text)
+    text = displayable(text)
     lines: list[str] = []
     start = opportunity = 0
     used = 0.0

@@ -26,7 +26,9 @@ document.querySelectorAll(".c2r-viewer figure:not([data-ready])").forEach((figur
       const fold = (edu.fold = foldOver[index]);
       const shown = !fold || fold.head === index;
       show(edu.element, shown);
-      move(edu.element, (fold ?? edu).x, tops[index]);
+      const { x } = fold ?? edu;
+      move(edu.element, x, tops[index]);
+      edu.element.querySelector("rect").setAttribute("width", edu.width + edu.x - x);
       edu.element.classList.toggle("folded", Boolean(fold));
       edu.label.textContent = fold ? `+${fold.end - fold.start - 1}` : edu.number;
       tops.push(tops[index] + (shown ? edu.height + svg.gap : 0));
