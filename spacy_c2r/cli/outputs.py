@@ -7,9 +7,13 @@ from collections.abc import Iterable
 from ..discourse import Document
 from ..formats import READERS, TARGETS, Failure, Inputs, Target, Writer
 from ..formats.text import printable
+from ..views import picture, table
 
 OUTPUTS: dict[str, Target] = {
     **TARGETS,
+    "html": Target(picture.section, many=True, header=picture.HEADER, footer=picture.FOOTER),
+    "svg": Target(picture.svg),
+    "csv": Target(table.csv_rows, many=True, header=table.HEADER),
 }
 _MAX_NAMED = 5
 

@@ -1,6 +1,7 @@
 """EDU segmentation in the .tok and .conllu files of the DISRPT shared tasks."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,7 +12,7 @@ from ..discourse.offsets import trim
 from .failure import Failure
 from .text import MAX_BYTES, TOO_LARGE, decode, one_line
 
-_NEW_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?#\s*newdoc(?:[ _]id\s*=(.*)|\s*$)")
+_NEW_DOCUMENT = re.compile(rb"#\s*newdoc(?:[ _]id\s*=(.*)|\s*$)")
 _SENTENCE_COMMENT = re.compile(rb"#\s*(?:sent_id|text)\s*=")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _STARTS_EDU = re.compile(r"(?:^|\|)(?:(?:BeginSeg=Yes|Seg=B-seg)(?:\||$)|Discourse=)")
@@ -70,25 +71,28 @@ def dumps(document: Document, *, sentences: bool = True) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _split_documents(lines: Iterable[bytes]) -> Iterator[tuple[str | None, _Lines]]:
-    id_: str | None = None
+def _split_documents(lines: Iterable[bytes]) -> Iterator[tuple[str, _Lines]]:
+    """Lines beyond the size limit are not kept, as their document will be refused."""
+    id_ = ""
     numbered: _Lines = []
-    size = tokens_end = 0
+    size = content_end = 0
     for number, line in enumerate(lines, 1):
-        if match := _NEW_DOCUMENT.match(line):
-            if id_ is not None or tokens_end:
-                yield id_, numbered
+        bare = line.removeprefix(BOM_UTF8)
+        if new := _NEW_DOCUMENT.match(bare):
             # Comments since the last token belong to the new document's first sentence.
-            id_, numbered = (
-                (match[1] or b"").decode(errors="replace").strip(),
-                numbered[tokens_end:],
+            cut = content_end if size <= MAX_BYTES else len(numbered)
+            if cut:
+                yield id_, numbered[:cut]
+            id_, numbered, size = (
+                (new[1] or b"").decode(errors="replace").strip(),
+                numbered[cut:],
+                0,
             )
-            size = tokens_end = 0
         if size <= MAX_BYTES:
             size += len(line) + 1
             numbered.append((number, line))
-            if line.strip() and not line.removeprefix(b"\xef\xbb\xbf").startswith(b"#"):
-                tokens_end = len(numbered)
+            if new or (bare.strip() and not bare.startswith(b"#")):
+                content_end = len(numbered)
     yield id_, numbered
 
 

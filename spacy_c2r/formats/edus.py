@@ -18,4 +18,6 @@ def loads(data: str | bytes) -> Tree:
 
 
 def dumps(tree: Tree) -> str:
-    return "".join(f"{one_line(text)}\n" for text in tree.edu_texts)
+    lines = "".join(f"{one_line(text)}\n" for text in tree.edu_texts)
+    # Text that starts like a byte-order mark keeps it only behind a real one.
+    return "\ufeff" * lines.startswith("\ufeff") + lines

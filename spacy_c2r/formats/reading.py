@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -95,6 +96,15 @@ class Inputs:
     def sources(self) -> list[Source]:
         return [entry for entry in self._entries if isinstance(entry, Source)]
 
+    def protect(self, output: Path) -> None:
+        """Raise ValueError if writing to `output` would overwrite one of these files."""
+        if output.is_file() and _identity(output) in self._identities:
+            raise ValueError(f"{output} is an input, and is never overwritten")
+
+    @cached_property
+    def _identities(self) -> set[tuple[int, int] | None]:
+        return {_identity(source.path) for source in self.sources}
+
     def __iter__(self) -> Iterator[Document | Failure]:
         for entry in self._entries:
             yield from entry.documents() if isinstance(entry, Source) else [entry]
@@ -162,6 +172,15 @@ def _id(relative: Path) -> str:
 def _readable(name: str | Path) -> str:
     """A file name need not be valid Unicode, and an id must be."""
     return os.fsencode(name).decode(errors="replace")
+
+
+def _identity(path: Path | None) -> tuple[int, int] | None:
+    """The same for every name of one file. None stands for standard input, which may be a file."""
+    try:
+        status = path.stat() if path else os.fstat(sys.stdin.fileno())
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _is_clutter(name: str) -> bool:

@@ -29,11 +29,14 @@ def load_document(data: str | bytes) -> Document:
     rows: dict[str, _Row] = {}
     texts: list[str] = []
     dropped: dict[str, None] = {}
+    n_columns = 8
     for number, line in enumerate(split_lines(data), 1):
         if not line.strip() or line.startswith("#"):
             continue
         fields = [field.strip() for field in line.split("\t")]
-        if problem := _problem(fields, rows):
+        # A row shorter than those before it has been cut off.
+        n_columns = max(n_columns, min(len(fields), 10))
+        if problem := _problem(fields, n_columns, rows):
             raise ValueError(f"line {number} {problem}")
         id_, text, depth, _, _, _, head, label = fields[:8]
         name = label[:-2] if label.endswith(("_r", "_m")) else label
@@ -57,9 +60,9 @@ def dumps(tree: Tree) -> str:
     return "".join(lines)
 
 
-def _problem(fields: list[str], rows: dict[str, _Row]) -> str | None:
-    if len(fields) < 8:
-        return f"has {len(fields)} tab-separated columns, and needs at least 8"
+def _problem(fields: list[str], n_columns: int, rows: dict[str, _Row]) -> str | None:
+    if len(fields) < n_columns:
+        return f"has {len(fields)} tab-separated columns, and needs {n_columns}"
     id_, text, depth, _, _, _, head, label = fields[:8]
     if id_ in ("", "0"):
         return f"has the id {id_!r}: ids start at 1"

@@ -59,14 +59,14 @@ class Writer:
         self.renamed: list[tuple[Any, Path]] = []
         self._target = targets[self.format]
         self._relations = frozenset(relations)
-        self._inputs = {_identity(source.path) for source in inputs.sources} if inputs else set()
+        self._inputs = inputs
         self._names: Counter[str] = Counter()
         self._stream: IO[str] | None = None
         self._only: str | None = None
         if self.path and self.is_folder and self.path.exists() and not self.path.is_dir():
             raise ValueError(f"{self.path} is a file, not a folder")
-        if self.path and not self.is_folder:
-            self._check_not_input(self.path)
+        if self.path and inputs:
+            inputs.protect(self.path)
 
     def write(self, item: Document | Failure) -> Failure | None:
         """Returns the Failure that was given, or one for a document that cannot be written."""
@@ -114,13 +114,14 @@ class Writer:
         """The document's own file, if the output is a folder."""
         if not (self.path and self.is_folder):
             return None
-        name = safe = _safe_name(id_)
+        name = safe = _safe_name(id_, self.format)
         while self._names[_folded(name)]:
             self._names[_folded(safe)] += 1
             name = f"{safe}~{self._names[_folded(safe)]}"
         self._names[_folded(name)] += 1
         path = self.path / f"{name}.{self.format}"
-        self._check_not_input(path)
+        if self._inputs:
+            self._inputs.protect(path)
         if not path.resolve().is_relative_to(self.path.resolve()):
             raise ValueError(f"{path} is a link that leads out of the output folder")
         if name != str(id_):
@@ -129,7 +130,7 @@ class Writer:
 
     def _emit(self, text: str, path: Path | None) -> None:
         if path:
-            with _create(path) as stream:
+            with create(path) as stream:
                 stream.write(self._target.header + text + self._target.footer)
         elif self._target.many:
             stream = self._open()
@@ -146,33 +147,22 @@ class Writer:
 
     def _open(self) -> IO[str]:
         if self._stream is None:
-            self._stream = _create(self.path) if self.path else sys.stdout
+            self._stream = create(self.path) if self.path else sys.stdout
             self._stream.write(self._target.header)
         return self._stream
 
-    def _check_not_input(self, path: Path) -> None:
-        if path.is_file() and _identity(path) in self._inputs:
-            raise ValueError(f"{path} is an input, and is never overwritten")
 
-
-def _create(path: Path) -> IO[str]:
+def create(path: Path) -> IO[str]:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.open("w", encoding="utf-8", newline="")
 
 
-def _identity(path: Path | None) -> tuple[int, int] | None:
-    """The same for every name of one file. None stands for standard input, which may be a file."""
-    try:
-        status = path.stat() if path else os.fstat(sys.stdin.fileno())
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
-def _safe_name(id_: Any) -> str:
+def _safe_name(id_: Any, suffix: str) -> str:
     """A relative path that stays inside a folder, is not hidden, and that Windows accepts too."""
     text = "" if id_ is None else str(id_)
     short = text.encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
+    # Otherwise a subfolder could take the name of another document's file.
+    short = re.sub(rf"(?i)\.(?={re.escape(suffix)}/)", "_", short)
     parts = [_UNSAFE.sub("_", part) for part in short.split("/") if part]
     return "/".join(f"_{part}" if _DEVICE.match(part) else part for part in parts) or "document"
 

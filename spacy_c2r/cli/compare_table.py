@@ -1,0 +1,97 @@
+"""The report of `c2r compare`, as text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..discourse.parseval import PARSEVAL_METRICS
+from ..formats.text import printable
+
+_Report = Mapping[str, Any]
+_Rows = list[list[str]]
+
+
+def dumps(report: _Report) -> str:
+    blocks = [f"Documents scored: {report['documents']}"]
+    if failures := report["not_scored"]:
+        blocks[0] += f"\nNot scored: {len(failures)}"
+    if only := report["segmentation_only"]:
+        blocks[0] += f"\nScored for segmentation only: {len(only)}"
+    blocks += _system(report)
+    if "second" in report:
+        blocks += ["SECOND SYSTEM", *_system(report["second"])]
+        rows = [
+            [
+                _title(metric),
+                *(f"{100 * test[key]:+.1f}" for key in ("difference", "low", "high")),
+                f"{test['p']:.4f}",
+            ]
+            for metric, test in report["paired"].items()
+        ]
+        blocks.append(_table(["Second minus first", "F1", "95% from", "to", "p"], rows))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _system(report: _Report) -> Iterator[str]:
+    yield _counts("Score", {_title(metric): score for metric, score in report["scores"].items()})
+    if not report["relations"]:
+        return
+    kappas = [[name, "-" if k is None else f"{k:.3f}"] for name, k in report["kappa"].items()]
+    yield _table(["On shared spans", "Kappa"], kappas)
+    lengths = [
+        [name, *(_percent(scores[m]["f1"]) for m in PARSEVAL_METRICS), str(scores["span"]["gold"])]
+        for name, scores in report["span_lengths"].items()
+        if scores
+    ]
+    yield _table(["F1 by EDUs in span", *map(str.capitalize, PARSEVAL_METRICS), "Gold"], lengths)
+    yield _counts("Relation", report["relations"])
+    yield _confusion(report["confusion"])
+    yield "\n".join(map(_difference, report.get("differences", ())))
+
+
+def _counts(heading: str, scores: _Report) -> str:
+    rows = [
+        [
+            name,
+            *(_percent(score[key]) for key in ("precision", "recall", "f1")),
+            *(str(score[key]) for key in ("gold", "predicted")),
+        ]
+        for name, score in scores.items()
+    ]
+    return _table([heading, "P", "R", "F1", "Gold", "Predicted"], rows)
+
+
+def _confusion(table: Mapping[str, Mapping[str, int]]) -> str:
+    labels = sorted({*table, *(label for row in table.values() for label in row)})
+    numbers = [str(number) for number in range(1, len(labels) + 1)]
+    rows = [
+        [f"{number} {gold}", *(str(table.get(gold, {}).get(label, ".")) for label in labels)]
+        for number, gold in zip(numbers, labels, strict=True)
+    ]
+    return _table(["Gold \\ predicted", *numbers], rows, gap=" ")
+
+
+def _difference(item: _Report) -> str:
+    gold, predicted = (
+        f"{node['start'] + 1}-{node['end']} {node['relation']} ({node['nuclearity']})"
+        if node
+        else "no such span"
+        for node in (item["gold"], item["predicted"])
+    )
+    return printable(f"{item['id']}: gold {gold}, predicted {predicted}: {item['text']}")
+
+
+def _table(heading: Sequence[str], rows: _Rows, gap: str = "  ") -> str:
+    cells = [[printable(cell) for cell in row] for row in (heading, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = [
+        gap.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+    ]
+    return "\n".join(lines) if rows else ""
+
+
+def _title(metric: str) -> str:
+    return metric.replace("original_", "original Parseval ").replace("rst_", "RST Parseval ")
+
+
+def _percent(value: float) -> str:
+    return f"{100 * value:.1f}"
