@@ -1,0 +1,1 @@
+"""Words to frozen vectors. Nothing here knows of spaCy."""

@@ -1,0 +1,1 @@
+"""Corpora, readers, callbacks and evaluation."""
