@@ -53,8 +53,7 @@ def run(args: argparse.Namespace) -> int:
         sides["second"] = Inputs(args.second, args.predicted_format, raw_text=False)
     for inputs in sides.values():
         report_skipped(inputs)
-        if output:
-            inputs.protect(output)
+        inputs.protect(output)
 
     matched, failures = pair_documents(sides)
     for failure in failures:

@@ -7,9 +7,10 @@ from typing import Any
 from .comparison import NodePair, by_relation, by_span_length, confusion, kappa, pair_nodes
 from .parseval import Counts, segmentation, total, tree_counts
 from .significance import paired_bootstrap
+from .transforms import binarize
 from .tree import Node, Tree
 
-# For each document's id, its gold tree and then each system's. All are binary.
+# For each document's id, its gold tree and then each system's.
 Trees = Mapping[str, Sequence[Tree]]
 
 
@@ -18,6 +19,10 @@ def report(trees: Trees, *, differences: bool = False, seed: int = 0) -> dict[st
 
     A document that any side gives as EDUs alone counts for segmentation only.
     """
+    for id_, sides in trees.items():
+        if len({"".join(tree.text.split()) for tree in sides}) > 1:
+            raise ValueError(f"the trees of {id_} are over different texts")
+    trees = {id_: [binarize(tree) for tree in sides] for id_, sides in trees.items()}
     parsed = {id_: sides for id_, sides in trees.items() if all(map(_is_parsed, sides))}
     n_systems = len(next(iter(trees.values()))) - 1
     counts = [

@@ -89,9 +89,13 @@ def dumps(tree: Tree) -> str:
 
 def _text(leaf: Node) -> str:
     text = one_line(leaf.text)
-    if re.search(_TEXT_END, f"{text}_!"):
+    if re.search(_TEXT_END, f"{text}_!") or _is_blank(text):
         raise ValueError(f"EDU {leaf.end} contains .dis markup, which the format cannot escape")
     return text
+
+
+def _is_blank(text: str) -> bool:
+    return not text.replace(PARAGRAPH_MARK, "").strip()
 
 
 def _skip(source: str, position: int) -> int:
@@ -112,7 +116,7 @@ def _read_text(head: re.Match[str], texts: list[str]) -> int:
     text = _TEXT.match(head.string, head.end())
     if not text:
         raise ValueError("this leaf has no complete (text _!..._!)")
-    if not text[1].replace(PARAGRAPH_MARK, "").strip():
+    if _is_blank(text[1]):
         raise ValueError("this leaf's text is blank")
     texts.append(text[1])
     return text.end()

@@ -1,6 +1,7 @@
 """Files, folders and standard input as one stream of documents."""
 
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -96,14 +97,14 @@ class Inputs:
     def sources(self) -> list[Source]:
         return [entry for entry in self._entries if isinstance(entry, Source)]
 
-    def protect(self, output: Path) -> None:
-        """Raise ValueError if writing to `output` would overwrite one of these files."""
-        if output.is_file() and _identity(output) in self._identities:
-            raise ValueError(f"{output} is an input, and is never overwritten")
+    def protect(self, output: Path | None) -> None:
+        """Raise ValueError if `output`, or standard output for None, is one of these files."""
+        if _identity(output or sys.stdout) in self._identities:
+            raise ValueError(f"{output or 'standard output'} is an input, and is never overwritten")
 
     @cached_property
     def _identities(self) -> set[tuple[int, int] | None]:
-        return {_identity(source.path) for source in self.sources}
+        return {_identity(source.path or sys.stdin) for source in self.sources} - {None}
 
     def __iter__(self) -> Iterator[Document | Failure]:
         for entry in self._entries:
@@ -174,13 +175,13 @@ def _readable(name: str | Path) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _identity(path: Path | None) -> tuple[int, int] | None:
-    """The same for every name of one file. None stands for standard input, which may be a file."""
+def _identity(file: Path | IO[str]) -> tuple[int, int] | None:
+    """The same for every name of one regular file, and None for anything else."""
     try:
-        status = path.stat() if path else os.fstat(sys.stdin.fileno())
+        status = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
     except OSError:
         return None
-    return status.st_dev, status.st_ino
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _is_clutter(name: str) -> bool:

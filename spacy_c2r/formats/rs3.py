@@ -48,8 +48,8 @@ def load_document(data: str | bytes) -> Document:
 def dumps(tree: Tree, relations: Iterable[Relation] = ()) -> str:
     """The header declares `relations` as well as those that the tree uses."""
     used = {(branch.relation, branch.nuclearity == "NN") for branch in tree.branches}
-    declared = used.union(relations)
-    if any(name == "span" for name, _ in used):
+    declared = {(_xml(name), multinuclear) for name, multinuclear in used.union(relations)}
+    if any(name == "span" for name, _ in declared):
         raise ValueError("an rs3 file cannot hold a relation called 'span'")
     # rstWeb needs a relation of each type to offer as the default for a new link.
     for name, multinuclear in (("elaboration", False), ("joint", True)):
@@ -58,7 +58,7 @@ def dumps(tree: Tree, relations: Iterable[Relation] = ()) -> str:
     root = etree.Element("rst")
     header = etree.SubElement(etree.SubElement(root, "header"), "relations")
     for name, multinuclear in sorted(declared):
-        etree.SubElement(header, "rel", name=_xml(name), type="multinuc" if multinuclear else "rst")
+        etree.SubElement(header, "rel", name=name, type="multinuc" if multinuclear else "rst")
     _write_body(etree.SubElement(root, "body"), tree, declared)
     etree.indent(root, "\t")
     return etree.tostring(root, encoding="unicode") + "\n"
@@ -84,14 +84,14 @@ def _write_body(body: etree._Element, tree: Tree, declared: set[Relation]) -> No
             continue
         nucleus, satellite = children if branch.nuclearity == "NS" else reversed(children)
         # Linked straight to a multinuc, a satellite with such a name would be read as a member.
-        if nucleus.get("type") == "multinuc" and (branch.relation, True) in declared:
+        if nucleus.get("type") == "multinuc" and (_xml(branch.relation), True) in declared:
             nucleus = group("span", [nucleus], "span")
         satellite.attrib.update({"parent": nucleus.get("id"), "relname": _xml(branch.relation)})
         elements[branch.start, branch.end] = group("span", [nucleus], "span")
 
 
 def _xml(text: str) -> str:
-    return NOT_XML.sub("\ufffd", one_line(text))
+    return NOT_XML.sub("\ufffd", one_line(text)).strip()
 
 
 def _parse(data: str | bytes) -> etree._Element:

@@ -39,7 +39,7 @@ def load_document(data: str | bytes) -> Document:
         if problem := _problem(fields, n_columns, rows):
             raise ValueError(f"line {number} {problem}")
         id_, text, depth, _, _, _, head, label = fields[:8]
-        name = label[:-2] if label.endswith(("_r", "_m")) else label
+        name = label[:-2].strip() if label.endswith(("_r", "_m")) else label
         order = 0 if depth == "_" else int(depth)
         rows[id_] = _Row(len(texts), number, head, order, name, label.endswith("_m"))
         texts.append(text)

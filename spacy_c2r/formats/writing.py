@@ -65,7 +65,7 @@ class Writer:
         self._only: str | None = None
         if self.path and self.is_folder and self.path.exists() and not self.path.is_dir():
             raise ValueError(f"{self.path} is a file, not a folder")
-        if self.path and inputs:
+        if inputs:
             inputs.protect(self.path)
 
     def write(self, item: Document | Failure) -> Failure | None:

@@ -5,6 +5,7 @@ import pytest
 
 from spacy_c2r.discourse.comparison import by_relation, by_span_length, confusion, kappa, pair_nodes
 from spacy_c2r.discourse.parseval import Counts, total, tree_counts
+from spacy_c2r.discourse.report import report
 from tests.trees import nn, ns, random_tree, sn
 
 GOLD = ns("cause", nn("list", "a", "b"), sn("goal", "c", ns("cause", "d", "e")))
@@ -40,6 +41,13 @@ def test_span_lengths_add_up_to_parseval():
     expected = total(tree_counts(*trees) for trees in documents)
     for metric, counts in total(by_span_length(pairs).values()).items():
         assert counts == expected[f"original_{metric}"]
+
+
+def test_a_report_binarises_and_refuses_different_texts():
+    trees = [nn("list", "a", "b", "c"), nn("list", "a", nn("list", "b", "c"))]
+    assert report({"x": trees})["scores"]["original_full"]["f1"] == 1
+    with pytest.raises(ValueError, match="x are over different texts"):
+        report({"x": [trees[0], GOLD]})
 
 
 def test_kappa():

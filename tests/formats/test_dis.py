@@ -51,6 +51,7 @@ def test_refuses_with_line_and_cause(source, message):
         dis.loads(source)
 
 
-def test_refuses_to_write_text_that_would_be_read_as_a_node():
+@pytest.mark.parametrize("text", ["a_!) ) ( Root (leaf 2) (text _!b", "<P>"])
+def test_refuses_to_write_text_that_would_be_read_as_markup(text):
     with pytest.raises(ValueError, match="EDU 1 contains"):
-        dis.dumps(Tree.from_texts(["a_!) ) ( Root (leaf 2) (text _!b"]))
+        dis.dumps(Tree.from_texts([text]))

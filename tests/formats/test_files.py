@@ -114,6 +114,14 @@ def test_an_input_is_never_overwritten(tmp_path):
     assert (tmp_path / "a.rs3").read_text() == original
 
 
+def test_standard_output_is_not_appended_to_an_input(tmp_path, monkeypatch):
+    inputs = Inputs(make(tmp_path, {"a.jsonl": '{"text": "a"}'}))
+    with (tmp_path / "a.jsonl").open("a") as stream, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", stream)
+        with pytest.raises(ValueError, match="standard output is an input"):
+            Writer(None, "jsonl", inputs=inputs)
+
+
 def test_two_documents_do_not_go_into_a_file_for_one(tmp_path):
     with pytest.raises(ValueError, match="holds one document"):
         write([Document(TREE)] * 2, tmp_path / "a.rs3")

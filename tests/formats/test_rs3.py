@@ -125,6 +125,11 @@ def test_satellite_on_a_multinuclear_node_survives_rs3():
     assert rs3.loads(rs3.dumps(tree)) == tree
 
 
+def test_labels_that_differ_only_in_spaces_keep_their_nuclearity():
+    tree = ns("a  b", nn("a b", "one", "two"), "three")
+    assert rs3.loads(rs3.dumps(tree)) == ns("a b", nn("a b", "one", "two"), "three")
+
+
 def test_the_header_has_the_label_set_and_a_multinuclear_relation():
     written = rs3.dumps(ns("cause", "a", "b"), [("goal", False)])
     assert rs3.load_document(written).relations == {
