@@ -45,12 +45,7 @@ def svg(document: Document) -> str:
 
 
 def html(document: Document) -> Html:
-    return page([document])
-
-
-def page(documents: Iterable[Document]) -> Html:
-    """Several documents, one under another."""
-    return Html(HEADER + "".join(map(section, documents)) + FOOTER)
+    return Html(HEADER + section(document) + FOOTER)
 
 
 def comparison(pairs: Iterable[tuple[Document, Document]]) -> Html:

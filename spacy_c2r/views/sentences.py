@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from ..discourse import Document, Edu, Sentence, Tree
+from ..discourse.layout import paragraph_starts
 
-_SENTENCE_END = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]]*$|\n\s*\n\s*$")
+_SENTENCE_END = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]]*$")
 
 
 def edu_sentences(document: Document) -> list[Sentence | None]:
@@ -23,7 +24,7 @@ def edu_sentences(document: Document) -> list[Sentence | None]:
 def sentence_ranges(document: Document) -> list[tuple[int, int]]:
     """The EDUs of each sentence. Sentences that share an EDU count as one.
 
-    Treebank files have no sentences, so there they end at final punctuation.
+    Treebank files have no sentences, so there they end at final punctuation and with paragraphs.
     """
     edus = document.tree.edus
     if document.sentences:
@@ -32,8 +33,10 @@ def sentence_ranges(document: Document) -> list[tuple[int, int]]:
             for previous, sentence in zip(edus, edu_sentences(document)[1:], strict=False)
         ]
     else:
+        paragraphs = set(paragraph_starts(document.text))
         opens = [
-            bool(_SENTENCE_END.search(document.text, previous.start, edu.start))
+            edu.start in paragraphs
+            or bool(_SENTENCE_END.search(document.text, previous.start, edu.start))
             for previous, edu in pairwise(edus)
         ]
     inner = [index for index, is_start in enumerate(opens, 1) if is_start]

@@ -1,7 +1,6 @@
 """Ways to look into a tree: depths, heads, nuclei and search."""
 
 from ..discourse import Node, Tree
-from ..discourse.relations import RELATION_CLASSES, RELATIONS
 from ..discourse.transforms import coarse
 
 
@@ -35,12 +34,8 @@ def nuclei(node: Node) -> list[Node]:
 def find(tree: Tree, relation: str) -> list[Node]:
     """The nodes with a relation, or with any relation of a class such as `causal`."""
     wanted = relation.casefold()
-    labels = {branch.relation for branch in tree.branches}
-    matching = {name for name in labels if wanted in (name.casefold(), coarse(name).casefold())}
-    # A misspelt relation would otherwise look like one that the text does not use.
-    if labels and labels <= RELATIONS.keys() and wanted not in RELATIONS | RELATION_CLASSES:
-        raise ValueError(
-            f"{relation!r} is not a relation or a class; the classes are "
-            f"{', '.join(RELATION_CLASSES)}"
-        )
-    return [node for node in tree.nodes if node.relation in matching]
+    return [
+        Node(tree, branch.start, branch.end)
+        for branch in tree.branches
+        if wanted in (branch.relation.casefold(), coarse(branch.relation).casefold())
+    ]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from ..discourse import Document
@@ -68,10 +67,6 @@ def csv_rows(document: Document) -> str:
     buffer = io.StringIO()
     csv.writer(buffer).writerows(map(_cell, row.values()) for row in rows(document))
     return buffer.getvalue()
-
-
-def to_csv(documents: Iterable[Document]) -> str:
-    return HEADER + "".join(map(csv_rows, documents))
 
 
 def _cell(value: object) -> object:

@@ -29,7 +29,7 @@ document.querySelectorAll(".c2r-viewer figure:not([data-ready])").forEach((figur
       const { x } = fold ?? edu;
       move(edu.element, x, tops[index]);
       edu.element.querySelector("rect").setAttribute("width", edu.width + edu.x - x);
-      edu.element.classList.toggle("folded", Boolean(fold));
+      edu.element.classList.toggle("folded", fold?.head === index);
       edu.label.textContent = fold ? `+${fold.end - fold.start - 1}` : edu.number;
       tops.push(tops[index] + (shown ? edu.height + svg.gap : 0));
     });

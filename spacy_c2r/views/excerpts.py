@@ -1,0 +1,20 @@
+"""What summaries and chunks share: pieces of a text, and budgets for them."""
+
+from numbers import Integral
+from typing import NamedTuple
+
+# Chinese and Japanese have no spaces, so each of these characters counts by itself.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+
+
+class Excerpt(NamedTuple):
+    """A piece of a stored document. It has the names that a spaCy Span has."""
+
+    start_char: int
+    end_char: int
+    text: str
+
+
+def check_budget(name: str, budget: int) -> None:
+    if not isinstance(budget, Integral) or isinstance(budget, bool) or budget < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {budget!r}")
