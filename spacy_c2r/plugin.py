@@ -1,6 +1,26 @@
 """What spaCy loads through our entry points: extensions, factories and registered functions."""
 
+from . import glossary
 from .annotations import register_extensions
+from .architectures import encoder, heads, sublayers
+from .pipeline import scorers
+from .pipeline.parser import make_rst_parser
+from .pipeline.profiler import make_ndp_profiler
+from .pipeline.segmenter import make_edu_segmenter
+from .training import callbacks, corpus, stages
+
+__all__ = [
+    "callbacks",
+    "corpus",
+    "encoder",
+    "heads",
+    "make_edu_segmenter",
+    "make_ndp_profiler",
+    "make_rst_parser",
+    "scorers",
+    "stages",
+    "sublayers",
+]
 
 register_extensions()
-make_edu_segmenter = make_ndp_profiler = make_rst_parser = None
+glossary.register()

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, T5EncoderModel
+
 from transformers.utils import logging
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -77,13 +78,13 @@ def _read(folder: Path, layers: tuple[int, ...]) -> Checkpoint:
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True
 
-    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
     depth = config.num_hidden_layers
     if not layers or not all(1 <= abs(layer) <= depth for layer in layers):
         raise ValueError(f"The encoder in {folder} has layers 1 to {depth}, not {list(layers)}.")
     layers = tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
     config.num_hidden_layers = max(layers)
-    loader: Any = T5EncoderModel if config.model_type == "t5" else AutoModel
+    loader: Any = transformers.T5EncoderModel if config.model_type == "t5" else transformers.AutoModel
     model, report = loader.from_pretrained(
         folder,
         config=config,

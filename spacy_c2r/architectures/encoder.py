@@ -1,0 +1,92 @@
+"""The frozen encoder as a model for the stock `transformer` component.
+
+Its vectors travel in `Doc._.trf_data`, where `doc_cleaner` removes them, under a key of their own,
+so they can sit beside another transformer's output. A head finds them by the encoder's signature.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+from spacy import registry
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy_transformers import FullTransformerBatch, TransformerData
+from thinc.api import Model
+from thinc.util import get_torch_default_device
+from transformers.utils.generic import ModelOutput
+
+from ..encoder.cache import Vectors
+from ..encoder.frozen import FrozenEncoder, Settings
+from ..words import Words, passage
+
+_NAME = "c2r_encoder"
+
+
+@registry.architectures("spacy_c2r.FrozenEncoder.v1")
+def build_encoder(
+    name: str,
+    revision: str = "main",
+    layers: Sequence[int] = (-1,),
+    window: int = 512,
+    context: int = 32,
+    precision: str = "auto",
+) -> Model[list[Doc], FullTransformerBatch]:
+    settings = Settings(name, revision, tuple(layers), window, context, precision)
+    encoder = FrozenEncoder(settings, get_torch_default_device())
+    return Model(_NAME, _forward, attrs={"encoder": encoder})
+
+
+def encoders_before(nlp: Language, name: str | None = None) -> list[Model]:
+    """The frozen encoders ahead of a component, or all of them; disabled ones included."""
+    earlier = takewhile(lambda pair: pair[0] != name, nlp.components)
+    models = (getattr(component, "model", None) for _, component in earlier)
+    return [model for model in models if isinstance(model, Model) and model.name == _NAME]
+
+
+def word_vectors(doc: Doc, words: Words, signature: str, reader: str) -> Vectors:
+    """The Doc's vectors from the encoder with this signature, for the component `reader`."""
+    data = doc._.trf_data if Doc.has_extension("trf_data") else None
+    entries = data.model_output.get(_NAME, {}) if isinstance(data, TransformerData) else {}
+    if not entries:
+        raise ValueError(
+            f"`{reader}` has no word vectors to read. They come from the `transformer` component "
+            f"that it was trained with. Enable or add that, before `{reader}` and after any other "
+            "transformer. In training, also list it in `annotating_components`."
+        )
+    if signature not in entries:
+        raise ValueError(
+            f"`{reader}` was trained on another encoder: its weights, layers and window were "
+            f"{signature}, and the pipeline has {' and '.join(entries)}. Use the encoder and "
+            "settings that it was trained with, or train it again."
+        )
+    starts, vectors = entries[signature]
+    if not np.array_equal(starts, words.starts):
+        raise ValueError(
+            f"The tokens changed between `transformer` and `{reader}`. Merge or split tokens "
+            "before the first or after the second."
+        )
+    return vectors
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[FullTransformerBatch, Callable[[Any], list[Doc]]]:
+    encoder: FrozenEncoder = model.attrs["encoder"]
+    batch = FullTransformerBatch.empty(len(docs))
+    encoded = encoder.encode([passage(doc) for doc in docs])
+    for index, (doc, vectors) in enumerate(zip(docs, encoded, strict=True)):
+        data = doc._.trf_data
+        if not isinstance(data, TransformerData):
+            data = batch.doc_data[index]
+        entry = {encoder.signature: (Words.of(doc).starts, vectors)}
+        output = ModelOutput({**data.model_output, _NAME: data.model_output.get(_NAME, {}) | entry})
+        # Set here as well, because the stock component sets nothing during an update.
+        doc._.trf_data = batch.doc_data[index] = replace(data, model_output=output)
+    return batch, _no_gradient
+
+
+def _no_gradient(gradient: Any) -> list[Doc]:
+    return []

@@ -1,0 +1,37 @@
+"""Weights as safetensors, with a JSON header."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+_SCALE = ":scale"
+_SMALLEST_COMPACTED = 8192
+
+
+def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> bytes:
+    """`compact` rounds large matrices to eight bits, with a scale for each row."""
+    tensors = {}
+    for name, weight in weights.items():
+        weight = weight.detach().cpu().contiguous()
+        if compact and weight.dim() == 2 and len(weight) > 8 and weight.numel() >= _SMALLEST_COMPACTED:
+            scale = weight.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[name + _SCALE] = scale
+            weight = (weight / scale).round().to(torch.int8)
+        tensors[name] = weight
+    return safetensors.torch.save(tensors, {"spacy_c2r": json.dumps(header)})
+
+
+def loads(content: bytes) -> tuple[dict[str, Tensor], Any]:
+    tensors = safetensors.torch.load(content)
+    # The library gives metadata only for a file; it is in the JSON after the 8-byte length.
+    metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
+    weights = {
+        name: tensor * tensors[name + _SCALE] if name + _SCALE in tensors else tensor
+        for name, tensor in tensors.items()
+        if not name.endswith(_SCALE)
+    }
+    return weights, json.loads(metadata["spacy_c2r"])

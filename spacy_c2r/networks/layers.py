@@ -1,0 +1,108 @@
+"""Layers that the heads share."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+_HAS_ONEDNN = (
+    torch.backends.mkldnn.is_available()
+    and torch.cpu.get_capabilities()["architecture"] == "x86_64"
+)
+_BLOCK_ROWS = 256
+_GROUP_STEPS = 8192
+
+
+class Linear(nn.Linear):
+    """Predicts through oneDNN where there is one. Unlike with MKL, a row's result is then the same
+    to the last bit whatever other rows come with it, so batching changes no confidence."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if _HAS_ONEDNN and input.is_cpu and not self.training and not torch.is_grad_enabled():
+            return torch.ops.mkldnn._linear_pointwise(input, self.weight, self.bias, "none", [], "")
+        return super().forward(input)
+
+
+class Dropout(nn.Dropout):
+    """Spends one random byte on each value. torch's own took a fifth of a training step."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        dropped = round(256 * self.p)
+        if not self.training or not dropped:
+            return input
+        words = torch.empty(-(-input.numel() // 8), dtype=torch.int64, device=input.device)
+        draws = words.random_(-(2**63), None).view(torch.uint8)[: input.numel()].view(input.shape)
+        return input * (draws >= dropped).to(input.dtype).mul_(256 / (256 - dropped))
+
+
+class LayerMix(nn.Module):
+    """Word vectors (n_words, n_layers, width) to a learned mix of standardised layers."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, n_layers: int, width: int):
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(n_layers, width))
+        self.register_buffer("scale", torch.ones(n_layers, width))
+        self.logits = nn.Parameter(torch.zeros(n_layers))
+
+    def fit(self, documents: Sequence[Tensor]) -> None:
+        sample = torch.cat(list(documents)).float()
+        self.mean.copy_(sample.mean(dim=0))
+        self.scale.copy_(1 / (sample.std(dim=0, correction=0) + 1e-3))
+
+    def forward(self, documents: Sequence[Tensor]) -> Tensor:
+        # So few numbers would hardly move at the learning rate of the rest.
+        weights = (4 * self.logits).softmax(dim=0)[:, None] * self.scale
+        shift = (weights * self.mean).sum(dim=0)
+        blocks = (block for vectors in documents for block in vectors.split(_BLOCK_ROWS))
+        return torch.cat([(block.float() * weights).sum(dim=1) - shift for block in blocks])
+
+
+class Packing:
+    """Sequences laid end to end, regrouped into padded batches of similar length.
+
+    torch's packed sequences leave its fast CPU kernel, and train several times slower.
+    """
+
+    def __init__(self, lengths: Tensor):
+        starts = lengths.cumsum(0) - lengths
+        order = lengths.argsort(descending=True, stable=True)
+        descending = lengths[order]
+        self.groups: list[Tensor] = []  # (direction, step, sequence) rows to read
+        self.results = lengths.new_empty(2, int(lengths.sum()))  # where each row's state ends up
+        first = done = 0
+        while first < len(order):
+            longest = int(descending[first])
+            similar = int((descending[first:] >= 0.6 * longest - 2).sum())
+            members = order[first : first + min(similar, max(4, _GROUP_STEPS // longest))]
+            steps = torch.arange(longest, device=lengths.device)[:, None]
+            real = steps < lengths[members]
+            onward = torch.minimum(steps, lengths[members] - 1)
+            rows = starts[members] + torch.stack([onward, lengths[members] - 1 - onward])
+            slots = done + real.flatten().nonzero()[:, 0]
+            for direction in range(2):
+                self.results[direction, rows[direction][real]] = slots
+            self.groups.append(rows)
+            first, done = first + len(members), done + real.numel()
+
+
+class BiLSTM(nn.Module):
+    """Rows (n_rows, in_width) to (n_rows, width), half from each direction."""
+
+    def __init__(self, in_width: int, width: int):
+        super().__init__()
+        self.directions = nn.ModuleList(nn.LSTM(in_width, width // 2) for _ in range(2))
+
+    def forward(self, rows: Tensor, packing: Packing) -> Tensor:
+        halves = []
+        for direction, lstm in enumerate(self.directions):
+            groups = [group[direction] for group in packing.groups]
+            steps = rows.index_select(0, torch.cat([group.flatten() for group in groups]))
+            states = [
+                lstm(inputs.view(*group.shape, -1))[0].flatten(0, 1)
+                for group, inputs in zip(groups, steps.split([g.numel() for g in groups]), strict=True)
+            ]
+            halves.append(torch.cat(states).index_select(0, packing.results[direction]))
+        return torch.cat(halves, dim=1)

@@ -1,0 +1,198 @@
+"""The top-down RST parser. Its sublayers are chosen in the config."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from . import decoding, oracle
+from .content import ContentInput
+from .decoding import Decision, Edge, Options, Span
+from .layers import LayerMix
+from .oracle import GoldNode
+from .spans import Spans
+from .units import SENTENCE, Batch, Units, hide_paragraphs
+
+Builder = Callable[..., Any]
+_MAX_CROP = 30
+_MAX_CANDIDATES = 8192
+
+
+@dataclass(frozen=True)
+class Objective:
+    """How the parser trains; docs/training.md describes each setting."""
+
+    length_penalty: float | None
+    oracle_rate: float
+    oracle_from_epoch: int
+    label_smoothing: float
+    paragraph_dropout: float
+    subtrees: int
+
+
+class Parser(nn.Module):
+    """An ensemble of `members` over one layer mix and one content branch."""
+
+    def __init__(
+        self,
+        *,
+        n_layers: int,
+        in_width: int,
+        n_labels: int,
+        profiler: dict[str, Any] | None,
+        pooling: Builder,
+        content: Builder | None,
+        context: Builder,
+        splitter: Builder,
+        objective: Objective,
+        members: int,
+        threshold: float,
+    ):
+        super().__init__()
+        self.objective, self.threshold, self.epoch = objective, threshold, 0
+        self.mix = LayerMix(n_layers, in_width)
+        self.content: ContentInput | None = content(profiler) if content else None
+        content_width = self.content.width if self.content else 0
+        self.poolings = nn.ModuleList(pooling(in_width) for _ in range(members))
+        self.contexts = nn.ModuleList(context(p.width + content_width) for p in self.poolings)
+        self.splitters: Any = nn.ModuleList(splitter(c.width, n_labels) for c in self.contexts)
+        self.set_epoch(0)
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+        if self.content:
+            self.content.set_epoch(epoch)
+
+    def forward(self, batch: Batch) -> list[Any]:
+        """What each member's splitter needs to score any span of the batch."""
+        words = self.mix(batch.vectors)
+        content = [self.content(batch)] if self.content else []
+        return [
+            splitter.prepare(context(torch.cat([pool(words, batch), *content], dim=1), batch), batch)
+            for pool, context, splitter in zip(
+                self.poolings, self.contexts, self.splitters, strict=True
+            )
+        ]
+
+    def loss(self, documents: Sequence[Units], trees: Sequence[Sequence[GoldNode]]) -> Tensor:
+        objective = self.objective
+        documents, trees = _with_subtrees(documents, trees, objective.subtrees)
+        batch = Batch(hide_paragraphs(documents, objective.paragraph_dropout, SENTENCE))
+        prepared = self(batch)
+        offsets = batch.units.offsets.tolist()
+        nodes = [node.shifted(by) for tree, by in zip(trees, offsets, strict=True) for node in tree]
+        if objective.oracle_rate and self.epoch >= objective.oracle_from_epoch:
+            own_splits = partial(self._own_splits, batch, prepared, random.randrange(len(prepared)))
+            nodes = oracle.explore(nodes, own_splits, objective.oracle_rate)
+
+        starts, splits, ends, labels = batch.starts.new_tensor(nodes).T
+        spans = Spans(batch, starts, ends)
+        gold = spans.candidates.offsets + splits - starts - 1
+        penalty = objective.length_penalty
+        weights = 1.0 if penalty is None else 1 + (ends - starts) ** penalty
+        total = torch.zeros((), device=starts.device)
+        for splitter, states in zip(self.splitters, prepared, strict=True):
+            read = splitter.read(states, spans)
+            split_losses = splitter.split_losses(splitter.split_logits(read, spans).float(), spans, gold)
+            label_logits = splitter.label_logits(read, spans, splits).float()
+            total = total + (weights * split_losses).mean()
+            total = total + functional.cross_entropy(
+                label_logits, labels, label_smoothing=objective.label_smoothing
+            )
+        return total
+
+    def decode(self, documents: Sequence[Units]) -> list[list[Decision]]:
+        batch = Batch(documents)
+        prepared = self(batch)
+        offsets = batch.units.offsets.tolist()
+        trees = decoding.decode(
+            [(offset, offset + size) for offset, size in zip(offsets, batch.sizes, strict=True)],
+            partial(self._split_options, batch, prepared),
+            partial(self._label_probabilities, batch, prepared),
+            self.threshold,
+        )
+        return [
+            [Decision(start - by, split - by, end - by, *rest) for start, split, end, *rest in tree]
+            for tree, by in zip(trees, offsets, strict=True)
+        ]
+
+    @torch.no_grad()
+    def _own_splits(
+        self, batch: Batch, prepared: list[Any], member: int, extents: list[Span]
+    ) -> list[int]:
+        spans = Spans(batch, *batch.starts.new_tensor(extents).T)
+        splitter = self.splitters[member]
+        logits = splitter.split_logits(splitter.read(prepared[member], spans), spans)
+        return (spans.starts + 1 + spans.candidates.argmax(logits.float())).tolist()
+
+    def _split_options(
+        self, batch: Batch, prepared: list[Any], extents: list[Span]
+    ) -> list[Options]:
+        bounds = batch.starts.new_tensor(extents)
+        # Scoring in portions keeps the candidates' hidden layer in the processor's cache.
+        portions = (bounds[:, 1] - bounds[:, 0]).cumsum(0) // _MAX_CANDIDATES
+        options: list[Options] = []
+        for portion in bounds.split(portions.unique_consecutive(return_counts=True)[1].tolist()):
+            spans = Spans(batch, *portion.T)
+            logits = sum(
+                splitter.split_logits(splitter.read(states, spans), spans)
+                for splitter, states in zip(self.splitters, prepared, strict=True)
+            )
+            options += _likely_splits(spans, logits / len(prepared), self.threshold)
+        return options
+
+    def _label_probabilities(
+        self, batch: Batch, prepared: list[Any], edges: list[Edge]
+    ) -> np.ndarray:
+        probabilities = []
+        for portion in batch.starts.new_tensor(edges).split(_MAX_CANDIDATES):
+            starts, splits, ends = portion.T
+            spans = Spans(batch, starts, ends)
+            logits = sum(
+                splitter.label_logits(splitter.read(states, spans), spans, splits)
+                for splitter, states in zip(self.splitters, prepared, strict=True)
+            )
+            probabilities.append((logits / len(prepared)).softmax(dim=1))
+        return torch.cat(probabilities).cpu().numpy()
+
+
+def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Options]:
+    candidates = spans.candidates
+    probabilities = candidates.log_softmax(logits).exp()
+    lengths = candidates.lengths[candidates.owners] + 1
+    searched = lengths <= decoding.MAX_SEARCHED
+    central = (2 * (candidates.positions + 1) - lengths).abs() <= 0.75 * lengths
+    kept = searched & (probabilities >= threshold)
+    best = candidates.argmax(torch.where(searched | central, logits, -torch.inf))
+    kept[candidates.offsets + best] = True
+    order = kept.nonzero()[:, 0]
+    order = order[probabilities[order].argsort(descending=True, stable=True)]
+    options: list[Any] = [[] for _ in spans.starts.tolist()]
+    columns = (values[order].tolist() for values in (candidates.owners, candidates.rows, probabilities))
+    for owner, split, probability in zip(*columns, strict=True):
+        options[owner].append((split, probability))
+    return options
+
+
+def _with_subtrees(
+    documents: Sequence[Units], trees: Sequence[Sequence[GoldNode]], count: int
+) -> tuple[list[Units], list[Sequence[GoldNode]]]:
+    """Add small subtrees as documents of their own, since users also bring short texts."""
+    all_documents, all_trees = list(documents), list(trees)
+    for units, tree in zip(documents, trees, strict=True):
+        standalone = (units.breaks >= SENTENCE).tolist() + [True]
+        tops = [
+            node
+            for node in tree
+            if node.end - node.start <= _MAX_CROP and standalone[node.start] and standalone[node.end]
+        ]
+        for start, _, end, _ in random.sample(tops, min(count, len(tops))):
+            all_documents.append(units.crop(start, end))
+            all_trees.append([n.shifted(-start) for n in tree if start <= n.start < n.end <= end])
+    return all_documents, all_trees

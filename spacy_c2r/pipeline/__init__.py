@@ -1,0 +1,1 @@
+"""The three spaCy components and their scorers."""

@@ -1,0 +1,137 @@
+"""The `rst_parser` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model
+
+from .. import annotations
+from ..annotations import Results
+from ..discourse import Branch, Sentence
+from ..discourse.transforms import binarize
+from ..networks.decoding import Decision
+from ..networks.oracle import GoldNode
+from ..networks.units import Units
+from ..words import Words
+from .base import HeadPipe
+from .inputs import make_units, require_sentences, word_breaks
+from .profiler import NdpProfiler
+
+
+@Language.factory(
+    "rst_parser",
+    requires=["doc._.trf_data", "doc._.edus", "doc.sents"],
+    assigns=["doc._.rst"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_c2r.Parser.v1",
+            "pooling": {"@layers": "spacy_c2r.EdgePooling.v1"},
+            "context": {"@layers": "spacy_c2r.BreakContext.v1"},
+            "splitter": {"@layers": "spacy_c2r.TableSplitter.v1"},
+        },
+        "scorer": {"@scorers": "spacy_c2r.rst_scorer.v1"},
+    },
+    default_score_weights={
+        "rst_span": 0.0,
+        "rst_nuclearity": 0.0,
+        "rst_relation": 0.0,
+        "rst_full": 1.0,
+    },
+)
+def make_rst_parser(nlp: Language, name: str, model: Model, scorer: Callable | None) -> "RstParser":
+    return RstParser(nlp.vocab, model, name, scorer)
+
+
+class RstParser(HeadPipe):
+    """Builds the tree over a Doc's EDUs. A label is a nuclearity and a relation: `SN:purpose`."""
+
+    @property
+    def relations(self) -> set[tuple[str, bool]]:
+        """Each relation that the parser can give, and whether it is multinuclear."""
+        return {(label[3:], label[:2] == "NN") for label in self.labels}
+
+    def set_epoch(self, epoch: int) -> None:
+        """Thaw the content branch and start the dynamic oracle when their epochs come."""
+        self.head.network.set_epoch(epoch)
+
+    def units(self, doc: Doc, words: Words) -> Units:
+        results = annotations.read(doc)
+        if not results.edus:
+            raise ValueError(
+                f"`{self.name}` needs EDUs. Enable `edu_segmenter` before it, or set `doc._.edus`."
+            )
+        return self._units(doc, words, results, require_sentences(doc, self.name))
+
+    def annotate(self, doc: Doc, prediction: Sequence[Decision] | None) -> None:
+        results, decisions = annotations.read_or_discard(doc), prediction or ()
+        edus = results.edus or ()
+        # A node is right only if the EDU boundaries at its edges are.
+        edges = [1.0 if edu.confidence is None else edu.confidence for edu in edus] + [1.0]
+        confidences = self.confidences([decision.probability for decision in decisions])
+        labels, branches = self.labels, []
+        for (start, split, end, label, _), confidence in zip(decisions, confidences, strict=True):
+            nuclearity, relation = labels[label].split(":", 1)
+            confidence = round(confidence * edges[start] * edges[end], 3)
+            branches.append(Branch(start, end, (split,), nuclearity, relation, confidence))
+        annotations.write(doc, replace(results, edus=edus, branches=branches))
+
+    def training_pair(self, example: Example, words: Words) -> tuple[Units, list[GoldNode]] | None:
+        results = annotations.read(example.reference)
+        if not results.branches:
+            return None
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        branches = binarize(results.tree).branches
+        if unknown := set(map(_label, branches)) - set(numbers):
+            raise ValueError(
+                f"`{self.name}` has no label {min(unknown)!r}. To learn new labels, initialise it "
+                "again on the whole corpus, with `start_from` to keep what it knows."
+            )
+        nodes = [GoldNode(b.start, b.splits[0], b.end, numbers[_label(b)]) for b in branches]
+        sentences = annotations.sentences_of(example.reference)
+        return self._units(example.predicted, words, results, sentences), nodes
+
+    def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
+        branches = (b for doc in references for b in annotations.read(doc).branches or ())
+        self.cfg["labels"] = sorted(set(map(_label, branches)))
+        if not self.labels:
+            raise ValueError(
+                f"No training document has an RST tree, so `{self.name}` cannot learn. Give it a "
+                "treebank, such as GUM from `spacy project run convert`."
+            )
+        dimensions: dict[str, Any] = {"n_labels": len(self.labels), "profiler": None}
+        if self.head.settings["content"]:
+            profiler = self._profiler(nlp)
+            dimensions["profiler"] = profiler.head.settings | profiler.head.dimensions
+            self.cfg["content_encoder"] = profiler.cfg["encoder"]
+        return dimensions
+
+    def after_build(self, examples: Sequence[Example], nlp: Language) -> None:
+        if content := self.head.network.content:
+            content.copy_weights(self._profiler(nlp).head.network)
+
+    def _units(
+        self, doc: Doc, words: Words, results: Results, sentences: Sequence[Sentence]
+    ) -> Units:
+        breaks = word_breaks(results.text, words, sentences)
+        units = make_units(self.vectors(doc, words), words, breaks, results.edus or ())
+        if self.head.network.content:
+            units.content_vectors = self.vectors(doc, words, "content_encoder")
+        return units
+
+    def _profiler(self, nlp: Language) -> NdpProfiler:
+        for _, component in nlp.components:
+            if isinstance(component, NdpProfiler) and component.head.network is not None:
+                return component
+        raise ValueError(
+            f"The content branch of `{self.name}` starts from a trained `ndp_profiler`, and the "
+            "pipeline has none. Run `spacy project run profiler` and source it, or set the "
+            "parser's `content` to null."
+        )
+
+
+def _label(branch: Branch) -> str:
+    return f"{branch.nuclearity}:{branch.relation}"

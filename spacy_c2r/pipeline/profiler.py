@@ -1,0 +1,85 @@
+"""The `ndp_profiler` component."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model
+from torch import Tensor
+
+from .. import annotations
+from ..discourse import Sentence
+from ..networks.units import Units
+from ..words import Words
+from .base import HeadPipe
+from .inputs import make_units, require_sentences, tensor, word_breaks
+
+
+@Language.factory(
+    "ndp_profiler",
+    requires=["doc._.trf_data", "doc.sents"],
+    assigns=["span._.ndp"],
+    default_config={
+        "model": {"@architectures": "spacy_c2r.Profiler.v1"},
+        "scorer": {"@scorers": "spacy_c2r.ndp_scorer.v1"},
+    },
+    default_score_weights={"ndp_macro_f": 0.5, "ndp_micro_f": 0.5, "ndp_f_per_type": None},
+)
+def make_ndp_profiler(
+    nlp: Language, name: str, model: Model, scorer: Callable | None
+) -> "NdpProfiler":
+    return NdpProfiler(nlp.vocab, model, name, scorer)
+
+
+class NdpProfiler(HeadPipe):
+    """Gives each sentence a news content type."""
+
+    def units(self, doc: Doc, words: Words) -> Units:
+        return self._units(doc, words, require_sentences(doc, self.name))
+
+    def annotate(self, doc: Doc, prediction: tuple[Tensor, Tensor] | None) -> None:
+        sentences = []
+        if prediction is not None:
+            labels, confidences = prediction[0].tolist(), self.confidences(prediction[1])
+            sentences = [
+                sentence._replace(ndp=self.labels[label], confidence=confidence)
+                for sentence, label, confidence in zip(
+                    annotations.sentences_of(doc), labels, confidences, strict=True
+                )
+            ]
+        annotations.write(doc, replace(annotations.read_or_discard(doc), sentences=sentences))
+
+    def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
+        sentences = annotations.read(example.reference).sentences or ()
+        labels = [self.labels.index(s.ndp) if s.ndp in self.labels else -1 for s in sentences]
+        if max(labels, default=-1) < 0:
+            return None
+        return self._units(example.predicted, words, sentences), tensor(np.array(labels))
+
+    def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
+        self.cfg["labels"] = sorted(set(_content_types(references)))
+        if not self.labels:
+            raise ValueError(
+                f"No training sentence has a content type, so `{self.name}` cannot learn. Give it "
+                "a corpus such as NewsDiscourse, from `spacy project run convert`."
+            )
+        return {"n_labels": len(self.labels)}
+
+    def after_build(self, examples: Sequence[Example], nlp: Language) -> None:
+        counts = Counter(_content_types(example.reference for example in examples))
+        shares = torch.tensor([counts[label] / counts.total() for label in self.labels])
+        self.head.network.log_prior.copy_(shares.log())
+
+    def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:
+        breaks = word_breaks(doc.text, words, sentences)
+        return make_units(self.vectors(doc, words), words, breaks, sentences)
+
+
+def _content_types(docs: Iterable[Doc]) -> Iterator[str]:
+    return (s.ndp for doc in docs for s in annotations.read(doc).sentences or () if s.ndp)

@@ -1,0 +1,36 @@
+"""Callbacks for `spacy train`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from spacy import registry
+from spacy.language import Language
+
+from ..architectures.encoder import encoders_before
+from ..encoder.cache import default_folder
+from ..pipeline.parser import RstParser
+
+
+def use_cache(nlp: Language, folder: str | Path | None) -> None:
+    """Keep the pipeline's word vectors on disk, in the user's cache folder by default."""
+    for model in encoders_before(nlp):
+        model.attrs["encoder"].use_cache(Path(folder) if folder else default_folder())
+
+
+@registry.callbacks("spacy_c2r.cache_vectors.v1")
+def make_cache_vectors(folder: str | None = None) -> Callable[[Language], None]:
+    """For `initialize.before_init`, so that a trained pipeline never stores what it reads."""
+    return lambda nlp: use_cache(nlp, folder)
+
+
+@registry.callbacks("spacy_c2r.count_epochs.v1")
+def make_count_epochs() -> Callable[[Language, dict[str, Any]], None]:
+    """For `training.before_update`."""
+
+    def count_epochs(nlp: Language, progress: dict[str, Any]) -> None:
+        for _, component in nlp.pipeline:
+            if isinstance(component, RstParser):
+                component.set_epoch(progress["epoch"])
+
+    return count_epochs
