@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 # Each is a module here with HELP, add_arguments(parser) and run(args) -> exit status.
-COMMANDS: tuple[str, ...] = ("convert", "compare", "summarize", "chunk")
+COMMANDS: tuple[str, ...] = ("parse", "convert", "compare", "summarize", "chunk")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
