@@ -1,5 +1,6 @@
 """Discourse parsing for spaCy."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
         to_csv,
     )
 
+__version__ = "0.1.0"
 __all__ = [
     "chunk",
     "dependencies",
@@ -38,3 +40,8 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
+
+
+# Stored Docs can be read with no pipeline loaded. The command line must start without spaCy.
+if "spacy.language" in sys.modules:
+    import_module(f"{__name__}.annotations").register_extensions()

@@ -9,7 +9,6 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
 from thinc.util import get_torch_default_device
 from torch import nn
 
-from ..encoder.linear import has_native_bfloat16
 from ..networks.units import Units
 from . import weights
 
@@ -45,11 +44,9 @@ class Head(nn.Module):
     def forward(self, job: Job) -> Any:
         if job.targets is None:
             return self.network.decode(job.documents)
-        device = job.documents[0].vectors.device
         self.network.train()
         try:
-            with torch.autocast(device.type, torch.bfloat16, has_native_bfloat16(device)):
-                return self.network.loss(job.documents, job.targets)
+            return self.network.loss(job.documents, job.targets)
         finally:
             self.network.eval()
 

@@ -17,7 +17,12 @@ def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> 
     tensors = {}
     for name, weight in weights.items():
         weight = weight.detach().cpu().contiguous()
-        if compact and weight.dim() == 2 and len(weight) > 8 and weight.numel() >= _SMALLEST_COMPACTED:
+        if (
+            compact
+            and weight.dim() == 2
+            and len(weight) > 8
+            and weight.numel() >= _SMALLEST_COMPACTED
+        ):
             scale = weight.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
             tensors[name + _SCALE] = scale
             weight = (weight / scale).round().to(torch.int8)

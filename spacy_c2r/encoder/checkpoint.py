@@ -84,7 +84,9 @@ def _read(folder: Path, layers: tuple[int, ...]) -> Checkpoint:
         raise ValueError(f"The encoder in {folder} has layers 1 to {depth}, not {list(layers)}.")
     layers = tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
     config.num_hidden_layers = max(layers)
-    loader: Any = transformers.T5EncoderModel if config.model_type == "t5" else transformers.AutoModel
+    loader: Any = (
+        transformers.T5EncoderModel if config.model_type == "t5" else transformers.AutoModel
+    )
     model, report = loader.from_pretrained(
         folder,
         config=config,

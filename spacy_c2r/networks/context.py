@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, Dropout, Linear
+from .layers import BiLSTM, Dropout
+from .linear import Linear
 from .units import N_BREAKS, NO_BREAK, PARAGRAPH, Batch
 
 
@@ -43,4 +44,4 @@ class ParagraphContext(nn.Module):
         sentence = (batch.break_before != NO_BREAK).cumsum(0) - 1
         ends_paragraph = batch.break_after[batch.break_after != NO_BREAK] >= PARAGRAPH
         states = self.dropout(self.lstm(self.dropout(edus), batch.packing))
-        return torch.cat([states.float(), self.paragraph(ends_paragraph[sentence].long())], dim=1)
+        return torch.cat([states, self.paragraph(ends_paragraph[sentence].long())], dim=1)

@@ -1,26 +1,12 @@
 """Layers that the heads share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-_HAS_ONEDNN = (
-    torch.backends.mkldnn.is_available()
-    and torch.cpu.get_capabilities()["architecture"] == "x86_64"
-)
-_BLOCK_ROWS = 256
 _GROUP_STEPS = 8192
-
-
-class Linear(nn.Linear):
-    """Predicts through oneDNN where there is one. Unlike with MKL, a row's result is then the same
-    to the last bit whatever other rows come with it, so batching changes no confidence."""
-
-    def forward(self, input: Tensor) -> Tensor:
-        if _HAS_ONEDNN and input.is_cpu and not self.training and not torch.is_grad_enabled():
-            return torch.ops.mkldnn._linear_pointwise(input, self.weight, self.bias, "none", [], "")
-        return super().forward(input)
 
 
 class Dropout(nn.Dropout):
@@ -55,9 +41,26 @@ class LayerMix(nn.Module):
     def forward(self, documents: Sequence[Tensor]) -> Tensor:
         # So few numbers would hardly move at the learning rate of the rest.
         weights = (4 * self.logits).softmax(dim=0)[:, None] * self.scale
-        shift = (weights * self.mean).sum(dim=0)
-        blocks = (block for vectors in documents for block in vectors.split(_BLOCK_ROWS))
-        return torch.cat([(block.float() * weights).sum(dim=1) - shift for block in blocks])
+        return _WeightedLayers.apply(weights, documents).sub_((weights * self.mean).sum(dim=0))
+
+
+class _WeightedLayers(torch.autograd.Function):
+    """Works in blocks that fit the processor's cache, and keeps no float32 copy of the vectors."""
+
+    @staticmethod
+    def forward(ctx: Any, weights: Tensor, documents: Sequence[Tensor]) -> Tensor:
+        rows = 32 if weights.is_cpu else 4096
+        ctx.blocks = [block for vectors in documents for block in vectors.split(rows)]
+        ctx.sizes = [len(block) for block in ctx.blocks]
+        mixed = weights.new_empty(sum(ctx.sizes), weights.shape[1])
+        for block, target in zip(ctx.blocks, mixed.split(ctx.sizes), strict=True):
+            torch.sum(block.float().mul_(weights), dim=1, out=target)
+        return mixed
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Any, None]:
+        parts = zip(ctx.blocks, gradient[:, None].split(ctx.sizes), strict=True)
+        return sum(block.float().mul_(part).sum(dim=0) for block, part in parts), None
 
 
 class Packing:
@@ -102,7 +105,9 @@ class BiLSTM(nn.Module):
             steps = rows.index_select(0, torch.cat([group.flatten() for group in groups]))
             states = [
                 lstm(inputs.view(*group.shape, -1))[0].flatten(0, 1)
-                for group, inputs in zip(groups, steps.split([g.numel() for g in groups]), strict=True)
+                for group, inputs in zip(
+                    groups, steps.split([g.numel() for g in groups]), strict=True
+                )
             ]
             halves.append(torch.cat(states).index_select(0, packing.results[direction]))
         return torch.cat(halves, dim=1)

@@ -74,7 +74,9 @@ class Parser(nn.Module):
         words = self.mix(batch.vectors)
         content = [self.content(batch)] if self.content else []
         return [
-            splitter.prepare(context(torch.cat([pool(words, batch), *content], dim=1), batch), batch)
+            splitter.prepare(
+                context(torch.cat([pool(words, batch), *content], dim=1), batch), batch
+            )
             for pool, context, splitter in zip(
                 self.poolings, self.contexts, self.splitters, strict=True
             )
@@ -99,8 +101,8 @@ class Parser(nn.Module):
         total = torch.zeros((), device=starts.device)
         for splitter, states in zip(self.splitters, prepared, strict=True):
             read = splitter.read(states, spans)
-            split_losses = splitter.split_losses(splitter.split_logits(read, spans).float(), spans, gold)
-            label_logits = splitter.label_logits(read, spans, splits).float()
+            split_losses = splitter.split_losses(splitter.split_logits(read, spans), spans, gold)
+            label_logits = splitter.label_logits(read, spans, splits)
             total = total + (weights * split_losses).mean()
             total = total + functional.cross_entropy(
                 label_logits, labels, label_smoothing=objective.label_smoothing
@@ -129,7 +131,7 @@ class Parser(nn.Module):
         spans = Spans(batch, *batch.starts.new_tensor(extents).T)
         splitter = self.splitters[member]
         logits = splitter.split_logits(splitter.read(prepared[member], spans), spans)
-        return (spans.starts + 1 + spans.candidates.argmax(logits.float())).tolist()
+        return (spans.starts + 1 + spans.candidates.argmax(logits)).tolist()
 
     def _split_options(
         self, batch: Batch, prepared: list[Any], extents: list[Span]
@@ -174,7 +176,9 @@ def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Optio
     order = kept.nonzero()[:, 0]
     order = order[probabilities[order].argsort(descending=True, stable=True)]
     options: list[Any] = [[] for _ in spans.starts.tolist()]
-    columns = (values[order].tolist() for values in (candidates.owners, candidates.rows, probabilities))
+    columns = (
+        values[order].tolist() for values in (candidates.owners, candidates.rows, probabilities)
+    )
     for owner, split, probability in zip(*columns, strict=True):
         options[owner].append((split, probability))
     return options
@@ -190,7 +194,9 @@ def _with_subtrees(
         tops = [
             node
             for node in tree
-            if node.end - node.start <= _MAX_CROP and standalone[node.start] and standalone[node.end]
+            if node.end - node.start <= _MAX_CROP
+            and standalone[node.start]
+            and standalone[node.end]
         ]
         for start, _, end, _ in random.sample(tops, min(count, len(tops))):
             all_documents.append(units.crop(start, end))

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, Dropout, Linear, Packing
+from .layers import BiLSTM, Dropout, Packing
+from .linear import Linear
 from .units import Batch
 
 
@@ -34,4 +35,4 @@ class LSTMPooling(nn.Module):
     def forward(self, words: Tensor, batch: Batch) -> Tensor:
         runs = batch.words
         states = self.lstm(self.dropout(words.index_select(0, runs.rows)), Packing(runs.lengths))
-        return runs.sum(states.float()) / runs.lengths[:, None]
+        return runs.sum(states) / runs.lengths[:, None]

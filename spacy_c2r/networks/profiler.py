@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix, Linear
+from .layers import BiLSTM, Dropout, LayerMix
+from .linear import Linear
 from .ragged import log_bucket
 from .units import N_BREAKS, SENTENCE, Batch, Units, hide_paragraphs
 
@@ -54,7 +55,9 @@ class Profiler(nn.Module):
 
     def forward(self, vectors: Sequence[Tensor], batch: Batch) -> list[Tensor]:
         embeddings = self.embed(vectors, batch)
-        return [classify(e, batch) for classify, e in zip(self.classifiers, embeddings, strict=True)]
+        return [
+            classify(e, batch) for classify, e in zip(self.classifiers, embeddings, strict=True)
+        ]
 
     def loss(self, documents: Sequence[Units], targets: Sequence[Tensor]) -> Tensor:
         """A target is each sentence's label, with -1 where it has none."""
@@ -91,7 +94,7 @@ class ContentBranch(nn.Module):
         states = self.project(words).relu().index_select(0, batch.words.rows)
         scores = self.local_score(self.local_hidden(states).tanh())[:, 0]
         local = self.norm(batch.words.sum(batch.words.log_softmax(scores).exp()[:, None] * states))
-        heads = self.global_heads(self.dropout(local)).float()
+        heads = self.global_heads(self.dropout(local))
         attended = [
             _attend(block)
             for document in heads.split(batch.sizes)
@@ -115,7 +118,7 @@ class _Classifier(nn.Module):
     def forward(self, embeddings: Tensor, batch: Batch) -> Tensor:
         if self.context is not None:
             embeddings = self.context(self.dropout(embeddings), batch)
-        return self.output(self.dropout(embeddings)).float()
+        return self.output(self.dropout(embeddings))
 
 
 class _SentenceContext(nn.Module):

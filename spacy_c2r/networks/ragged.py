@@ -30,7 +30,7 @@ class Runs:
         return lowest.scatter_reduce(0, self.owners, values, "amax")
 
     def log_softmax(self, scores: Tensor) -> Tensor:
-        shifted = scores.float() - self.max(scores.detach().float())[self.owners]
+        shifted = scores - self.max(scores.detach())[self.owners]
         return shifted - self.sum(shifted.exp()).log()[self.owners]
 
     def argmax(self, scores: Tensor) -> Tensor:
@@ -39,7 +39,7 @@ class Runs:
         return (-self.max(torch.where(best, -self.positions.float(), -torch.inf))).long()
 
     def mean(self, table: Tensor) -> Tensor:
-        return functional.embedding_bag(self.rows, table.float(), self.offsets, mode="mean")
+        return functional.embedding_bag(self.rows, table, self.offsets, mode="mean")
 
 
 def log_bucket(counts: Tensor, n_buckets: int) -> Tensor:

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix, Linear, Packing
+from .layers import BiLSTM, Dropout, LayerMix, Packing
+from .linear import Linear
 from .ragged import Runs
 from .units import N_BREAKS, NO_BREAK, Batch, Units, hide_paragraphs
 
@@ -93,4 +94,4 @@ class _Member(nn.Module):
         inputs = (self.project(words) + self.breaks(batch.break_before)).relu()
         states = self.lstm(inputs.index_select(0, stretches.rows), stretches.packing)
         both = torch.cat([inputs, states.index_select(0, stretches.kept)], dim=1)
-        return self.output(self.dropout(self.hidden(both).relu())).float()
+        return self.output(self.dropout(self.hidden(both).relu()))

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, Linear, Packing
+from .layers import BiLSTM, Dropout, Packing
+from .linear import Linear
 from .ragged import Runs
 from .spans import N_SHAPES, Spans, Splits
 from .units import Batch
@@ -34,7 +35,7 @@ class _SplitEncoder(nn.Module):
         self.shapes = nn.Parameter(0.05 * torch.randn(N_SHAPES, width))
 
     def prepare(self, states: Tensor, salience: Tensor, batch: Batch) -> _Table:
-        *edges, left, right = (0.5 * self.project(states).float()).chunk(6, dim=1)
+        *edges, left, right = (0.5 * self.project(states)).chunk(6, dim=1)
         sums = [_prefix_sums(values * salience, batch) for values in (left, right)]
         rows = torch.cat([self.shapes, *edges, *sums])
         return _Table(rows, _prefix_sums(salience, batch)[:, 0], len(states))
@@ -72,7 +73,7 @@ class TableSplitter(nn.Module):
 
     def prepare(self, states: Tensor, batch: Batch) -> tuple[_Table, _Table]:
         # Bounded, so that differences of prefix sums stay accurate.
-        salience = (2.5 * (self.salience(states).float() / 2.5).tanh()).exp()
+        salience = (2.5 * (self.salience(states) / 2.5).tanh()).exp()
         return (
             self.split_encoder.prepare(states, salience, batch),
             self.label_encoder.prepare(states, salience, batch),
@@ -82,14 +83,14 @@ class TableSplitter(nn.Module):
         return tables
 
     def split_logits(self, tables: tuple[_Table, _Table], spans: Spans) -> Tensor:
-        return self.split_output(self.split_encoder(tables[0], spans.all_splits).relu_())[:, 0]
+        return self.split_output(self.split_encoder(tables[0], spans.all_splits).relu())[:, 0]
 
     def split_losses(self, logits: Tensor, spans: Spans, gold: Tensor) -> Tensor:
         return -spans.candidates.log_softmax(logits)[gold]
 
     def label_logits(self, tables: tuple[_Table, _Table], spans: Spans, splits: Tensor) -> Tensor:
         chosen = Splits(spans.batch, spans.starts, splits, spans.ends)
-        return self.label_output(self.dropout(self.label_encoder(tables[1], chosen).relu_()))
+        return self.label_output(self.dropout(self.label_encoder(tables[1], chosen).relu()))
 
 
 class LSTMSplitter(nn.Module):

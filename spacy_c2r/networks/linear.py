@@ -1,0 +1,55 @@
+"""The heads' linear layer."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_HAS_ONEDNN = (
+    torch.backends.mkldnn.is_available()
+    and torch.cpu.get_capabilities()["architecture"] == "x86_64"
+)
+
+
+class Linear(nn.Linear):
+    """Rows (n_rows, in_features) through oneDNN, where there is one.
+
+    It is twice as fast as MKL on AMD processors. And a row's result is the same to the last bit
+    whatever other rows come with it, so batching changes no confidence.
+    """
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self.out_features == 1:
+            scores = (input * self.weight).sum(dim=1, keepdim=True)
+            return scores if self.bias is None else scores + self.bias
+        if _HAS_ONEDNN and input.is_cpu:
+            return _Product.apply(input, self.weight, self.bias)
+        return super().forward(input)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        padded = _padded(rows)
+        ctx.save_for_backward(padded, weight)
+        return _product(padded, weight, bias)[: len(rows)]
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        (rows, weight), padded = ctx.saved_tensors, _padded(gradient)
+        return (
+            _product(padded, weight.T)[: len(gradient)] if ctx.needs_input_grad[0] else None,
+            _product(padded.T, rows.T),
+            gradient.sum(dim=0) if ctx.needs_input_grad[2] else None,
+        )
+
+
+def _padded(rows: Tensor) -> Tensor:
+    # oneDNN compiles a kernel for each new shape, which takes longer than a small product.
+    step = max(16, 2 ** len(rows).bit_length() // 8)
+    return functional.pad(rows, (0, 0, 0, -len(rows) % step))
+
+
+def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")

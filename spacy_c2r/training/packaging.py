@@ -1,0 +1,67 @@
+"""A trained pipeline as a small distribution that `spacy.load` finds by name."""
+
+import shutil
+from pathlib import Path
+
+from spacy.language import Language
+
+from .. import __version__
+from ..pipeline.base import WEIGHTS_FILE, HeadPipe
+
+_PYPROJECT = """\
+[build-system]
+requires = ["setuptools>=69"]
+build-backend = "setuptools.build_meta"
+
+[project]
+name = "{name}"
+version = "{version}"
+description = "A trained discourse pipeline for spacy_c2r"
+dependencies = ["{requirement}"]
+
+[project.entry-points.spacy_models]
+{name} = "{name}"
+
+[tool.setuptools]
+packages = ["{name}"]
+
+[tool.setuptools.package-data]
+{name} = ["meta.json", "data/**"]
+"""
+_INIT = """\
+from pathlib import Path
+
+from spacy.util import load_model_from_path
+
+
+def load(**overrides):
+    return load_model_from_path(Path(__file__).parent / "data", **overrides)
+"""
+
+
+def write_package(nlp: Language, folder: Path, version: str) -> None:
+    """Write the distribution named after `folder`, with the heads' matrices in eight bits.
+
+    Anything else in the folder, such as a model card, is left alone.
+    """
+    name, prefix = folder.name, f"{nlp.lang}_"
+    if not name.isidentifier() or not name.startswith(prefix):
+        raise ValueError(f"a pipeline's name is like {prefix}my_parser, and {name!r} is not")
+    requirement = f"spacy_c2r>={__version__}"
+    nlp.meta.update(name=name.removeprefix(prefix), version=version, requirements=[requirement])
+    # The paths are the trainer's own, and the strings are the corpus's words.
+    nlp.config["paths"] = dict.fromkeys(nlp.config["paths"])
+    package = folder / name
+    data = package / "data"
+    shutil.rmtree(data, ignore_errors=True)
+    package.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(data, exclude=["vocab"])
+    for component_name, component in nlp.components:
+        if isinstance(component, HeadPipe):
+            (data / component_name / WEIGHTS_FILE).write_bytes(
+                component.head.to_bytes(compact=True)
+            )
+    shutil.copy(data / "meta.json", package)
+    (package / "__init__.py").write_text(_INIT)
+    pyproject = _PYPROJECT.format(name=name, version=version, requirement=requirement)
+    (folder / "pyproject.toml").write_text(pyproject)
