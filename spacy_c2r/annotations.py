@@ -178,7 +178,7 @@ def _decode(text: str, stored: dict[Any, Any]) -> Results:
     edus: list[Edu] = []
     branches: list[Branch] = []
     for part in parts:
-        branches += [_shift(branch, len(edus)) for branch in part.branches or ()]
+        branches += [branch.shifted(len(edus)) for branch in part.branches or ()]
         edus += part.edus or ()
     sentences = [sentence for part in parts for sentence in part.sentences or ()]
     stages = {"edus": edus, "branches": branches, "sentences": sentences}
@@ -203,7 +203,7 @@ def _decode_part(text: str, offset: int, value: dict[str, Any]) -> Results:
         results = replace(results, edus=[Edu(*row) for _, _, row in kept])
         if value["nodes"] is not None:
             first = kept[0][0] if kept else 0
-            nodes = (_shift(Branch(*row), -first) for row in value["nodes"])
+            nodes = (Branch(*row).shifted(-first) for row in value["nodes"])
             whole = [node for node in nodes if node.start >= 0 and node.end <= len(kept)]
             results = replace(results, branches=whole)
     if value["sentences"] is not None:
@@ -211,11 +211,6 @@ def _decode_part(text: str, offset: int, value: dict[str, Any]) -> Results:
         sentences = [Sentence(*row) for _, fits, row in inside(value["sentences"]) if fits]
         results = replace(results, sentences=sentences)
     return results
-
-
-def _shift(branch: Branch, by: int) -> Branch:
-    splits = tuple(split + by for split in branch.splits)
-    return branch._replace(start=branch.start + by, end=branch.end + by, splits=splits)
 
 
 def span_at(doc: Doc, start: int, end: int) -> Span:

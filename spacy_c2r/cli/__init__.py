@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 # Each is a module here with HELP, add_arguments(parser) and run(args) -> exit status.
-COMMANDS: tuple[str, ...] = ("parse", "convert", "compare", "summarize", "chunk")
+COMMANDS: tuple[str, ...] = ("parse", "convert", "compare", "evaluate", "summarize", "chunk")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,11 +19,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=module.HELP, description=module.HELP)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    return run_command(parser.parse_args(argv))
+
+
+def run_command(args: argparse.Namespace) -> int:
+    """Run it, turning the errors that a user can mend into a message and an exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return args.run(args)
+        return args.run(args) or 0
     except BrokenPipeError:
         # The reader has gone, as in `c2r parse ... | head`; Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

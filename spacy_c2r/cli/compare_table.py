@@ -27,7 +27,7 @@ def dumps(report: _Report) -> str:
             ]
             for metric, test in report["paired"].items()
         ]
-        blocks.append(_table(["Second minus first", "F1", "95% from", "to", "p"], rows))
+        blocks.append(table(["Second minus first", "F1", "95% from", "to", "p"], rows))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -36,13 +36,13 @@ def _system(report: _Report) -> Iterator[str]:
     if not report["relations"]:
         return
     kappas = [[name, "-" if k is None else f"{k:.3f}"] for name, k in report["kappa"].items()]
-    yield _table(["On shared spans", "Kappa"], kappas)
+    yield table(["On shared spans", "Kappa"], kappas)
     lengths = [
         [name, *(_percent(scores[m]["f1"]) for m in PARSEVAL_METRICS), str(scores["span"]["gold"])]
         for name, scores in report["span_lengths"].items()
         if scores
     ]
-    yield _table(["F1 by EDUs in span", *map(str.capitalize, PARSEVAL_METRICS), "Gold"], lengths)
+    yield table(["F1 by EDUs in span", *map(str.capitalize, PARSEVAL_METRICS), "Gold"], lengths)
     yield _counts("Relation", report["relations"])
     yield _confusion(report["confusion"])
     yield "\n".join(map(_difference, report.get("differences", ())))
@@ -57,7 +57,7 @@ def _counts(heading: str, scores: _Report) -> str:
         ]
         for name, score in scores.items()
     ]
-    return _table([heading, "P", "R", "F1", "Gold", "Predicted"], rows)
+    return table([heading, "P", "R", "F1", "Gold", "Predicted"], rows)
 
 
 def _confusion(table: Mapping[str, Mapping[str, int]]) -> str:
@@ -67,7 +67,7 @@ def _confusion(table: Mapping[str, Mapping[str, int]]) -> str:
         [f"{number} {gold}", *(str(table.get(gold, {}).get(label, ".")) for label in labels)]
         for number, gold in zip(numbers, labels, strict=True)
     ]
-    return _table(["Gold \\ predicted", *numbers], rows, gap=" ")
+    return table(["Gold \\ predicted", *numbers], rows, gap=" ")
 
 
 def _difference(item: _Report) -> str:
@@ -80,7 +80,7 @@ def _difference(item: _Report) -> str:
     return printable(f"{item['id']}: gold {gold}, predicted {predicted}: {item['text']}")
 
 
-def _table(heading: Sequence[str], rows: _Rows, gap: str = "  ") -> str:
+def table(heading: Sequence[str], rows: _Rows, gap: str = "  ") -> str:
     cells = [[printable(cell) for cell in row] for row in (heading, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [

@@ -36,6 +36,10 @@ class Branch(NamedTuple):
     def parts(self) -> list[tuple[int, int]]:
         return list(pairwise((self.start, *self.splits, self.end)))
 
+    def shifted(self, by: int) -> Branch:
+        splits = tuple(split + by for split in self.splits)
+        return self._replace(start=self.start + by, end=self.end + by, splits=splits)
+
 
 class Tree:
     """An immutable RST tree over a text. EDUs that no branch joins make it a forest.

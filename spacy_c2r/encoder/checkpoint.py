@@ -11,7 +11,6 @@ import transformers
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
-
 from transformers.utils import logging
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -57,6 +56,14 @@ def load_checkpoint(name: str, revision: str, layers: tuple[int, ...]) -> Checkp
         logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
+
+
+def spread_layers(name: str, revision: str = "main") -> list[int]:
+    """Four layers spread over the upper part of an encoder."""
+    config = transformers.AutoConfig.from_pretrained(
+        _locate(name, revision), trust_remote_code=False
+    )
+    return sorted({max(1, config.num_hidden_layers * share // 12) for share in (5, 8, 10, 12)})
 
 
 def _locate(name: str, revision: str) -> Path:

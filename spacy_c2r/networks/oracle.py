@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .decoding import Span
 
+NO_LABEL = -1
+
 
 class GoldNode(NamedTuple):
     start: int

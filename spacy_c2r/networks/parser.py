@@ -15,7 +15,7 @@ from . import decoding, oracle
 from .content import ContentInput
 from .decoding import Decision, Edge, Options, Span
 from .layers import LayerMix
-from .oracle import GoldNode
+from .oracle import NO_LABEL, GoldNode
 from .spans import Spans
 from .units import SENTENCE, Batch, Units, hide_paragraphs
 
@@ -105,7 +105,10 @@ class Parser(nn.Module):
             label_logits = splitter.label_logits(read, spans, splits)
             total = total + (weights * split_losses).mean()
             total = total + functional.cross_entropy(
-                label_logits, labels, label_smoothing=objective.label_smoothing
+                label_logits,
+                labels,
+                ignore_index=NO_LABEL,
+                label_smoothing=objective.label_smoothing,
             )
         return total
 

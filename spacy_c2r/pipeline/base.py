@@ -20,11 +20,14 @@ from torch import Tensor
 
 from ..architectures.encoder import encoders_before, word_vectors
 from ..architectures.head import Head, Job
+from ..discourse.layout import paragraph_starts
+from ..discourse.offsets import Range
 from ..networks.units import Units
 from ..words import Words
-from .inputs import tensor
+from .inputs import tensor, word_breaks
 
 WEIGHTS_FILE = "model.safetensors"
+UNCALIBRATED = (1.0, 0.0)
 _BATCH_WORDS = 6000
 _DOCUMENTS_FOR_STATISTICS = 24
 
@@ -37,7 +40,9 @@ class HeadPipe(TrainablePipe):
     """
 
     def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None):
-        super().__init__(vocab, model, name, labels=[], encoder=None, calibration=[1.0, 0.0])
+        super().__init__(
+            vocab, model, name, labels=[], encoder=None, paragraphs=True, calibration=UNCALIBRATED
+        )
         self.scorer = scorer
 
     @property
@@ -124,6 +129,7 @@ class HeadPipe(TrainablePipe):
         dimensions = self.read_corpus((example.reference for example in examples), nlp)
         encoder = encoders[-1].attrs["encoder"]
         self.cfg["encoder"] = encoder.signature
+        self.cfg["paragraphs"] = any(paragraph_starts(example.text)[1:] for example in examples)
         n_layers, in_width = encoder.shape
         self.head.build({"n_layers": n_layers, "in_width": in_width, **dimensions})
 
@@ -140,6 +146,12 @@ class HeadPipe(TrainablePipe):
 
     def vectors(self, doc: Doc, words: Words, encoder: str = "encoder") -> Tensor:
         return tensor(word_vectors(doc, words, self.cfg[encoder], self.name))
+
+    def breaks(self, text: str, words: Words, sentences: Iterable[Range] = ()) -> np.ndarray:
+        """A head that saw no paragraph breaks in training is shown none."""
+        return word_breaks(
+            words, sentences, paragraph_starts(text) if self.cfg["paragraphs"] else ()
+        )
 
     def confidences(self, probabilities: Any) -> list[float]:
         slope, bias = self.cfg["calibration"]

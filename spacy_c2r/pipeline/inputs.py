@@ -10,7 +10,6 @@ from torch import Tensor
 
 from ..annotations import sentences_of
 from ..discourse import Sentence
-from ..discourse.layout import paragraph_starts
 from ..discourse.offsets import Range
 from ..networks.units import PARAGRAPH, SENTENCE, Units
 from ..words import Words
@@ -21,11 +20,11 @@ def tensor(array: np.ndarray) -> Tensor:
     return torch.from_numpy(np.require(array, requirements="W")).to(get_torch_default_device())
 
 
-def word_breaks(text: str, words: Words, sentences: Iterable[Range] = ()) -> np.ndarray:
+def word_breaks(words: Words, sentences: Iterable[Range], paragraphs: Iterable[int]) -> np.ndarray:
     """The kind of break before each word."""
     breaks = np.zeros(len(words.tokens), np.int64)
     breaks[words.containing(sentence.start for sentence in sentences)] = SENTENCE
-    breaks[words.containing(paragraph_starts(text))] = PARAGRAPH
+    breaks[words.containing(paragraphs)] = PARAGRAPH
     return breaks
 
 

@@ -14,11 +14,11 @@ from ..annotations import Results
 from ..discourse import Branch, Sentence
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
-from ..networks.oracle import GoldNode
+from ..networks.oracle import NO_LABEL, GoldNode
 from ..networks.units import Units
 from ..words import Words
 from .base import HeadPipe
-from .inputs import make_units, require_sentences, word_breaks
+from .inputs import make_units, require_sentences
 from .profiler import NdpProfiler
 
 
@@ -91,6 +91,9 @@ class RstParser(HeadPipe):
                 "again on the whole corpus, with `start_from` to keep what it knows."
             )
         nodes = [GoldNode(b.start, b.splits[0], b.end, numbers[_label(b)]) for b in branches]
+        # A forest teaches that its trees stay apart, but no relation between them.
+        roots, end = results.tree.roots, len(results.tree.edus)
+        nodes = [GoldNode(root.start, root.end, end, NO_LABEL) for root in roots[:-1]] + nodes
         sentences = annotations.sentences_of(example.reference)
         return self._units(example.predicted, words, results, sentences), nodes
 
@@ -116,7 +119,7 @@ class RstParser(HeadPipe):
     def _units(
         self, doc: Doc, words: Words, results: Results, sentences: Sequence[Sentence]
     ) -> Units:
-        breaks = word_breaks(results.text, words, sentences)
+        breaks = self.breaks(results.text, words, sentences)
         units = make_units(self.vectors(doc, words), words, breaks, results.edus or ())
         if self.head.network.content:
             units.content_vectors = self.vectors(doc, words, "content_encoder")

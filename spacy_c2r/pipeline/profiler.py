@@ -18,7 +18,7 @@ from ..discourse import Sentence
 from ..networks.units import Units
 from ..words import Words
 from .base import HeadPipe
-from .inputs import make_units, require_sentences, tensor, word_breaks
+from .inputs import make_units, require_sentences, tensor
 
 
 @Language.factory(
@@ -77,7 +77,7 @@ class NdpProfiler(HeadPipe):
         self.head.network.log_prior.copy_(shares.log())
 
     def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:
-        breaks = word_breaks(doc.text, words, sentences)
+        breaks = self.breaks(doc.text, words, sentences)
         return make_units(self.vectors(doc, words), words, breaks, sentences)
 
 

@@ -13,8 +13,9 @@ from torch import Tensor
 
 from .. import annotations
 from ..discourse import Edu
+from ..discourse.layout import paragraph_starts
 from ..networks.segmenter import EDU_START, SENTENCE_START
-from ..networks.units import PARAGRAPH, Units
+from ..networks.units import Units
 from ..words import Words
 from .base import HeadPipe
 from .inputs import tensor, word_breaks
@@ -44,7 +45,7 @@ class EduSegmenter(HeadPipe):
 
     def units(self, doc: Doc, words: Words) -> Units:
         numbers = tensor(np.arange(len(words.tokens)))
-        breaks = tensor(word_breaks(doc.text, words))
+        breaks = tensor(self.breaks(doc.text, words))
         return Units(self.vectors(doc, words), numbers, numbers + 1, breaks)
 
     def annotate(self, doc: Doc, prediction: Tensor | None) -> None:
@@ -55,7 +56,7 @@ class EduSegmenter(HeadPipe):
             return
         _, edu, sentence = prediction.cpu().numpy().T
         marks = annotations.sentence_marks(doc, words)
-        paragraphs = word_breaks(results.text, words) == PARAGRAPH
+        paragraphs = word_breaks(words, (), paragraph_starts(results.text)) > 0
         certain = (marks == 1) | paragraphs
         if results.edus is None:
             opens = certain | (edu + sentence > 0.5)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from spacy import registry
 from spacy.language import Language
+from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import to_doc
+from ..annotations import sentences_of, to_doc
 from ..discourse import Document, Edu, Sentence, Tree
+from ..discourse.offsets import trim
 from ..formats import Failure, Inputs
 from ..pipeline.segmenter import TAGS
 
@@ -45,6 +48,8 @@ def make_corpus(path: Path, given: Sequence[str] = ()) -> Callable[[Language], I
 
     def read(nlp: Language) -> Iterator[Example]:
         for document in read_documents(path):
+            if document.tree.edus and not document.sentences:
+                document = replace(document, sentences=_guess_sentences(nlp, document.tree))
             reference = to_doc(nlp, document)
             reference.user_data[TAGS] = document.extra.get("tags", ())
             if set(given) == {"tokens"}:
@@ -55,3 +60,11 @@ def make_corpus(path: Path, given: Sequence[str] = ()) -> Callable[[Language], I
             yield Example(predicted, reference)
 
     return read
+
+
+def _guess_sentences(nlp: Language, tree: Tree) -> tuple[Sentence, ...]:
+    """Treebanks mark no sentences, so take them from the punctuation at the ends of EDUs."""
+    found = sentences_of(Sentencizer()(nlp.make_doc(tree.text)))
+    starts = {sentence.start for sentence in found} & {edu.start for edu in tree.edus}
+    edges = [*sorted(starts | {tree.edus[0].start}), tree.edus[-1].end]
+    return tuple(Sentence(*trim(tree.text, *extent)) for extent in pairwise(edges))

@@ -12,6 +12,8 @@ from ..discourse.parseval import edu_extents
 from ..discourse.transforms import binarize
 from ..formats import rs3
 
+SPLITS = ("train", "dev", "test")
+
 
 class Word(NamedTuple):
     start: int
@@ -32,11 +34,31 @@ def split_names(folder: Path) -> dict[str, list[str]]:
     }
 
 
+def files(folder: Path) -> list[Path]:
+    """The files of the training, dev and test documents."""
+    names = split_names(folder)
+    return [path for split in SPLITS for name in names[split] for path in _paths(folder, name)]
+
+
+def read_splits(folder: Path) -> Iterator[tuple[str, list[Document]]]:
+    """Each split, and GENTLE as an extra test set where the folder has it."""
+    names = split_names(folder)
+    for split in SPLITS:
+        yield split, [read_document(folder, name) for name in names[split]]
+    if gentle := [name for name in names.get("test2", ()) if _paths(folder, name)[0].exists()]:
+        yield "gentle", [read_document(folder, name) for name in gentle]
+
+
+def _paths(folder: Path, name: str) -> tuple[Path, Path]:
+    return folder / "dep" / f"{name}.conllu", folder / "rst" / "rstweb" / f"{name}.rs4"
+
+
 def read_document(folder: Path, name: str) -> Document:
-    text, sentences = _read_conllu((folder / "dep" / f"{name}.conllu").read_text(encoding="utf-8"))
+    conllu, rs4 = _paths(folder, name)
+    text, sentences = _read_conllu(conllu.read_text(encoding="utf-8"))
     starts = [word.start for words in sentences for word in words if word.starts_edu]
     edus = [Edu(*trim(text, *extent)) for extent in pairwise([*starts, len(text)])]
-    annotated = binarize(rs3.loads((folder / "rst" / "rstweb" / f"{name}.rs4").read_bytes()))
+    annotated = binarize(rs3.loads(rs4.read_bytes()))
     tree = Tree(text, edus, annotated.branches)
     # Lengths, not texts: two documents spell a word differently in the two files.
     if edu_extents(tree) != edu_extents(annotated):

@@ -18,6 +18,16 @@ LABELS = {
     "Distant_Expectations_Consequences": "expectation",
     "NA": "not_applicable",
 }
+_ARCHIVES = {"train": "train.zip", "dev": "validation.zip", "test": "test.zip"}
+
+
+def files(folder: Path) -> list[Path]:
+    return [folder / name for name in _ARCHIVES.values()]
+
+
+def read_splits(folder: Path) -> Iterator[tuple[str, list[Document]]]:
+    for split, name in _ARCHIVES.items():
+        yield split, list(read_archive(folder / name))
 
 
 def read_archive(path: Path) -> Iterator[Document]:

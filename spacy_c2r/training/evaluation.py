@@ -1,0 +1,99 @@
+"""Scoring a pipeline on a corpus: on gold EDUs, end to end, and on content types."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from spacy.language import Language
+
+from ..discourse import Document, calibration, profiling
+from ..discourse.parseval import Counts, total, tree_counts
+from ..discourse.significance import bootstrap_interval
+from ..discourse.transforms import binarize, coarsen
+from ..parsing import parse_documents
+from .corpus import blinded
+
+Pairs = list[tuple[Document, Document]]
+Report = dict[str, Any]
+
+
+def evaluate(nlp: Language, documents: Sequence[Document]) -> Report:
+    """Whichever scores the pipeline's components and the corpus's annotations allow."""
+    stages = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    report: Report = {}
+    segments = "edu_segmenter" in stages
+    trees = [d for d in documents if d.tree.branches] if "rst_parser" in stages else []
+    if trees:
+        # A pipeline with no segmenter has nowhere else to get its sentences.
+        given = ["edus"] if segments else ["edus", "sentences"]
+        report["gold_edus"] = _tree_report(predict(nlp, trees, given)) | {"given": given}
+    if segments and (segmented := [d for d in documents if d.tree.edus]):
+        pairs = predict(nlp, segmented, [])
+        report["segmentation"] = _segmentation_report(pairs)
+        if trees:
+            report["end_to_end"] = _tree_report([pair for pair in pairs if pair[0].tree.branches])
+    if "ndp_profiler" in stages and (profiled := with_content_types(documents)):
+        report["content_types"] = _content_report(predict(nlp, profiled, ["sentences"]))
+    if not report:
+        raise ValueError(
+            "the corpus has no trees, EDUs or content types that this pipeline predicts. Give "
+            "treebank files, or JSON records with `nodes`, `edus` or labelled `sentences`."
+        )
+    return {"documents": len(documents)} | report
+
+
+def predict(nlp: Language, documents: Sequence[Document], given: Sequence[str]) -> Pairs:
+    """Each document with its tree made binary, and what the pipeline makes of it."""
+    parsed = parse_documents(nlp, (blinded(document, given) for document in documents))
+    return [(replace(d, tree=binarize(d.tree)), p) for d, p in zip(documents, parsed, strict=True)]
+
+
+def with_content_types(documents: Sequence[Document]) -> list[Document]:
+    return [d for d in documents if any(sentence.ndp for sentence in d.sentences)]
+
+
+def outcomes(pairs: Pairs, of: Callable[..., list[calibration.Outcome]]) -> list[Any]:
+    return [outcome for pair in pairs for outcome in of(*pair)]
+
+
+def _tree_report(pairs: Pairs) -> Report:
+    fine = [tree_counts(gold.tree, predicted.tree) for gold, predicted in pairs]
+    coarse = [tree_counts(coarsen(gold.tree), coarsen(predicted.tree)) for gold, predicted in pairs]
+    return {
+        "fine": _f1s(total(fine)),
+        "coarse": _f1s(total(coarse)),
+        **_details(pairs, [counts["original_full"] for counts in fine], calibration.node_outcomes),
+    }
+
+
+def _segmentation_report(pairs: Pairs) -> Report:
+    counts = [tree_counts(gold.tree, predicted.tree)["segmentation"] for gold, predicted in pairs]
+    return _details(pairs, counts, calibration.edu_outcomes)
+
+
+def _content_report(pairs: Pairs) -> Report:
+    counts = [profiling.content_counts(gold.sentences, found.sentences) for gold, found in pairs]
+    micro = [sum(document.values(), Counts()) for document in counts]
+    return {
+        "macro_f1": profiling.macro_f1(total(counts)),
+        "by_type": dict(sorted(_f1s(total(counts)).items())),
+        **_details(pairs, micro, calibration.content_outcomes),
+    }
+
+
+def _details(pairs: Pairs, counts: Sequence[Counts], of: Callable[..., Any]) -> Report:
+    genres: dict[str, Counts] = defaultdict(Counts)
+    for (gold, _), count in zip(pairs, counts, strict=True):
+        if "genre" in gold.extra:
+            genres[str(gold.extra["genre"])] += count
+    return {
+        "f1": sum(counts, Counts()).f1,
+        "interval": bootstrap_interval(counts),
+        "calibration_error": calibration.calibration_error(outcomes(pairs, of)),
+        "by_genre": dict(sorted(_f1s(genres).items())),
+    }
+
+
+def _f1s(counts: Mapping[str, Counts]) -> dict[str, float]:
+    return {name: count.f1 for name, count in counts.items() if name != "segmentation"}
