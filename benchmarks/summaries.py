@@ -1,6 +1,7 @@
 """ROUGE F1 against GUM's human summaries, beside the lead baseline at the same length."""
 
 import re
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from parses import arguments, gold_and_parsed
 from rouge_score.rouge_scorer import RougeScorer
 
 import spacy_c2r
-from spacy_c2r.discourse import Document
+from spacy_c2r.discourse import Document, Tree
 from spacy_c2r.views.summary import MAX_WORDS, UnitName
 
 METRICS = ("rouge1", "rouge2", "rougeL")
@@ -31,8 +32,16 @@ def rouge(texts: list[str], references: list[list[str]]) -> NDArray[np.float64]:
     return 100 * np.array(scores)
 
 
-def ours(document: Document, unit: UnitName) -> str:
+def ours(document: Document, unit: UnitName = "sentence") -> str:
     return " ".join(excerpt.text for excerpt in spacy_c2r.summarize(document, unit=unit))
+
+
+def without_relations(document: Document) -> Document:
+    return replace(document, tree=Tree(document.text, document.tree.edus))
+
+
+def without_types(document: Document) -> Document:
+    return replace(document, sentences=tuple(s._replace(ndp=None) for s in document.sentences))
 
 
 def lead_sentences(document: Document) -> str:
@@ -49,10 +58,12 @@ def main() -> None:
     args = arguments(__doc__)
     documents = [parsed for _, parsed in gold_and_parsed(args)]
     references = [human_summaries(args.gum, document.id) for document in documents]
-    summaries = [ours(document, "sentence") for document in documents]
+    summaries = [ours(document) for document in documents]
     systems = {
         "summarize": summaries,
         "summarize, EDUs": [ours(document, "edu") for document in documents],
+        "without the tree": [ours(without_relations(document)) for document in documents],
+        "without content types": [ours(without_types(document)) for document in documents],
         "lead, as many words": list(map(lead_words, documents, summaries)),
         "lead, whole sentences": list(map(lead_sentences, documents)),
     }

@@ -17,7 +17,8 @@ Entries = Callable[[Document], list[dict[str, Any]]]
 def add_excerpt_arguments(parser: argparse.ArgumentParser, default_format: str) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or -")
     parser.add_argument("--input-format", choices=READERS, help="default: by suffix, else txt")
-    parser.add_argument("--model", default="en_c2rnet", help="loaded only for raw text")
+    parser.add_argument("--model", "-m", default="en_c2rnet", help="loaded only for raw text")
+    parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
     parser.add_argument("--output", "-o", metavar="OUT", help="default: standard output")
     parser.add_argument(
         "--format",
@@ -36,8 +37,10 @@ def write_excerpts(args: argparse.Namespace, entries: Entries) -> int:
         return "".join(json.dumps(shared | entry) + "\n" for entry in entries(document))
 
     def paragraphs(document: Document) -> str:
-        texts = "".join(f"{printable(entry['text'])}\n\n" for entry in entries(document))
-        return f"# {printable(document.id)}\n{texts}"
+        lines = [f"# {document.id}"]
+        for entry in entries(document):
+            lines += [*filter(str.strip, entry["text"].splitlines()), ""]
+        return "".join(f"{printable(line)}\n" for line in lines)
 
     targets = {
         "jsonl": Target(json_lines, many=True, dumps_failure=record.dumps),
@@ -47,18 +50,19 @@ def write_excerpts(args: argparse.Namespace, entries: Entries) -> int:
     inputs = Inputs(args.inputs, args.input_format, raw_text=False)
     writer = Writer(args.output, name, inputs=inputs, targets=targets)
     report_skipped(inputs)
-    return write_all(_parsed(inputs, args.model), writer)
+    return write_all(_parsed(inputs, args), writer)
 
 
-def _parsed(items: Iterable[Document | Failure], model: str) -> Iterator[Document | Failure]:
+def _parsed(
+    items: Iterable[Document | Failure], args: argparse.Namespace
+) -> Iterator[Document | Failure]:
     nlp = None
     for item in items:
         if isinstance(item, Failure) or item.tree.edus or not item.text.strip():
             yield item
             continue
-        import spacy
-
+        from ..loading import load_pipeline
         from ..parsing import parse_documents
 
-        nlp = nlp or spacy.load(model)
+        nlp = nlp or load_pipeline(args.model, encoder=args.encoder)
         yield from parse_documents(nlp, [item])

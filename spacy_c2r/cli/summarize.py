@@ -28,6 +28,6 @@ def run(args: argparse.Namespace) -> int:
         if document.tree.edus and not excerpts:
             report(f"note: {document.id}: no {args.unit} fits in --max-words {args.max_words}")
         spans = [{"start": start, "end": end} for start, end, _ in excerpts]
-        return [{"text": " ".join(excerpt.text for excerpt in excerpts), "spans": spans}]
+        return [{"text": "\n".join(excerpt.text for excerpt in excerpts), "spans": spans}]
 
     return write_excerpts(args, entries)

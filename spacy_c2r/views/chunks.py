@@ -15,9 +15,10 @@ from .sentences import sentence_ranges
 MAX_TOKENS = 200
 
 TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
-# A cut between sentences costs about 1. Each of these is a last resort before the next.
+# A cut between sentences costs under 1. Each of these is a last resort before the next.
 _IN_SENTENCE, _IN_EDU, _IN_WORD, _IN_TOKEN = 1e1, 1e3, 1e5, 1e7
-_AT_PARAGRAPH, _BEFORE_BLANK = 0.25, 0.001
+_BETWEEN_TREES, _BEFORE_BLANK = 1e-3, 1e-5
+_AT_PARAGRAPH = 0.25  # a factor
 
 
 class _Piece(NamedTuple):
@@ -58,10 +59,10 @@ def chunks(
 def _boundary_costs(document: Document) -> dict[int, float]:
     """The cost of a cut before each EDU and sentence, by character offset."""
     tree = document.tree
-    costs = [0.1] * len(tree.edus)
+    costs = [_BETWEEN_TREES] * len(tree.edus)
     for branch in tree.branches:
         for split in branch.splits:
-            costs[split] = 0.1 + (branch.end - branch.start) ** -0.5
+            costs[split] = (branch.end - branch.start) ** -0.5
     opening = {start for start, _ in sentence_ranges(document)}
     by_offset = dict.fromkeys((sentence.start for sentence in document.sentences), 1.0) | {
         edu.start: cost + (0 if index in opening else _IN_SENTENCE)

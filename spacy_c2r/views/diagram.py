@@ -68,7 +68,8 @@ class Diagram:
         return "\n".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" class="c2r" width="{width}" '
-                f'height="{height}" data-top="{self.tops[0]}" data-gap="{_GAP}">',
+                f'height="{height}" viewBox="0 0 {width} {height}" '
+                f'data-top="{self.tops[0]}" data-gap="{_GAP}">',
                 f'<style>{_STYLE}</style><rect width="100%" height="100%" fill="#fff"/>',
                 f"<g{mirror}>{self.legend}",
                 *map(self._edu, range(len(self.tree.edus))),

@@ -1,28 +1,33 @@
 """How central each EDU is, from nuclearity, content types and position."""
 
-from math import log, log1p
+from math import log1p
 
 from ..discourse import Document, Tree
 from .sentences import edu_sentences, sentence_ranges
-from .structure import heads
 
-# Chosen on GUM's training and development summaries.
-_SATELLITE, _REACH, _LEAD, _LEAD_LENGTH = 2.5, 0.4, 2.0, 5
-_CONTENT_TYPES = {"main_event": 1.0, "not_applicable": -0.5}
+# The weights were chosen on the summaries of GUM's training and development documents.
+_SATELLITE, _LEAD, _LEAD_SENTENCES, _SHORT_TEXT = 2.0, 4.0, 2, 50
+_CONTENT_TYPES: dict[str | None, float] = {
+    "main_event": 1.0,
+    "previous_event": 0.4,
+    "current_context": 0.2,
+    "historical_event": -0.2,
+    "expectation": -0.4,
+    "evaluation": -0.5,
+    "anecdotal_event": -0.6,
+}
 
 
 def salience(document: Document) -> list[float]:
     """A score for each EDU, on a logarithmic scale."""
-    tree = document.tree
-    # Parents come last, so each EDU keeps the largest span that it heads.
-    reach = {head: end - start for (start, end), head in heads(tree).items()}
-    satellites, sentences = _satellite_depths(tree), edu_sentences(document)
+    satellites, ranges = _satellite_depths(document.tree), sentence_ranges(document)
+    types = [sentence and sentence.ndp for sentence in edu_sentences(document)]
+    # In a short text, position and word counts say little, so the structure decides.
+    emphasis = max(1, _SHORT_TEXT / (len(ranges) or 1))
     return [
-        _REACH * log(reach[index])
-        - _SATELLITE * log1p(satellites[index])
-        + _LEAD / (1 + position / _LEAD_LENGTH)
-        + _CONTENT_TYPES.get(getattr(sentences[index], "ndp", ""), 0)
-        for position, extent in enumerate(sentence_ranges(document))
+        emphasis * (_CONTENT_TYPES.get(types[index], 0) - _SATELLITE * log1p(satellites[index]))
+        + _LEAD / (1 + position / _LEAD_SENTENCES)
+        for position, extent in enumerate(ranges)
         for index in range(*extent)
     ]
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from ..discourse import Document, Tree
@@ -21,7 +22,8 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _TERM = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]{{4,}}")
 # Without "she denies", what she denies would read as a fact.
 _INSEPARABLE = re.compile(r"same.?unit|attribution-negative", re.IGNORECASE)
-_NOVELTY, _FLOOR = 1.0, 0.1
+_NOVELTY, _FLOOR = 1.5, 0.5
+_FRAGMENT_WORDS = 3
 
 
 class _Unit(NamedTuple):
@@ -42,10 +44,6 @@ def summary(document: Document, max_words: int, unit: UnitName = "sentence") -> 
     return sorted(piece for each in chosen for piece in each.pieces)
 
 
-def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
-
-
 def _units(document: Document, unit: UnitName) -> Iterator[_Unit]:
     tree, scores = document.tree, salience(document)
     singles = [(index, index + 1) for index in range(len(tree.edus))]
@@ -54,7 +52,8 @@ def _units(document: Document, unit: UnitName) -> Iterator[_Unit]:
         pieces = [Excerpt(start, end, tree.text[start:end]) for start, end in offsets]
         text = " ".join(piece.text for piece in pieces)
         terms = tuple(dict.fromkeys(_TERM.findall(text.casefold())))
-        yield _Unit(pieces, count_words(text), terms, max(max(scores[a:b]) for a, b in group))
+        score = fmean(score for start, end in group for score in scores[start:end])
+        yield _Unit(pieces, len(_WORD.findall(text)), terms, score)
 
 
 def _rejoin(tree: Tree, ranges: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
@@ -73,8 +72,7 @@ def _rejoin(tree: Tree, ranges: list[tuple[int, int]]) -> list[list[tuple[int, i
 
 def _select(units: Sequence[_Unit], budget: int) -> Iterator[_Unit]:
     """Greedily, by salience and by how densely a unit has recurring terms not yet covered."""
-    counts = Counter(term for unit in units for term in unit.terms)
-    uncovered = {term: count**0.5 for term, count in counts.items()}
+    uncovered = Counter(term for unit in units for term in unit.terms)
 
     def entry(index: int) -> tuple[float, int]:
         unit = units[index]
@@ -83,14 +81,19 @@ def _select(units: Sequence[_Unit], budget: int) -> Iterator[_Unit]:
 
     # Scores only fall, so the best unit is found by rescoring the top of the queue alone.
     queue = sorted(map(entry, range(len(units))))
+    left, is_filling = budget, False
     while queue:
         _, index = heapq.heappop(queue)
-        if units[index].n_words > budget:
+        n_words = units[index].n_words
+        # Once better units no longer fit, the spare words must not go to "Yes." or "Photo: AP".
+        if n_words > left or (is_filling and n_words <= _FRAGMENT_WORDS):
+            is_filling = left < budget
             continue
         current = entry(index)
         if queue and current > queue[0]:
             heapq.heappush(queue, current)
             continue
-        budget -= units[index].n_words
-        uncovered.update(dict.fromkeys(units[index].terms, 0.0))
+        left -= n_words
+        for term in units[index].terms:
+            del uncovered[term]
         yield units[index]

@@ -46,6 +46,7 @@ document.querySelectorAll(".c2r-viewer figure:not([data-ready])").forEach((figur
       }
     }
     svg.element.setAttribute("height", tops.at(-1));
+    svg.element.viewBox.baseVal.height = tops.at(-1);
   }
 
   function toggle(node) {

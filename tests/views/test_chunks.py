@@ -31,6 +31,13 @@ def test_a_sentence_stays_whole_even_if_the_tree_splits_it_high_up():
     assert texts(with_sentences(tree, [0, 1]), 7) == ["Go now.", "If it rains, stay in."]
 
 
+def test_a_paragraph_break_decides_between_equal_boundaries():
+    tree = nn("joint-list", "Go on.", "Go up.", "Go in.")
+    for text in ("Go on.\n\nGo up.  Go in.", "Go on.  Go up.\n\nGo in."):
+        edus = [Edu(start, start + 6) for start in (0, 8, 16)]
+        assert texts(Tree(text, edus, tree.branches), 6) == text.split("\n\n")
+
+
 def test_a_long_sentence_is_cut_between_its_edus():
     assert texts(FERRY, 7)[:2] == ["To save fuel,", "the ferry will sail slower."]
 

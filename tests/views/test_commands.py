@@ -51,7 +51,7 @@ def test_chunk_gives_a_line_for_each_chunk_and_goes_on_past_a_bad_record(stored,
 
 @Language.component("views_test_halves")
 def halves(doc):
-    doc._.edus = [doc[:2], doc[2:]]
+    doc._.edus = [doc[:2], doc[2:]] if len(doc) > 2 else [doc[:]]
     return doc
 
 

@@ -38,6 +38,15 @@ def test_a_repetition_gives_way_to_something_new():
     assert texts(with_sentences(tree), 6) == ["Rents rose fast.", "Wages fell hard."]
 
 
+def test_spare_words_are_not_filled_with_fragments():
+    tree = ns("causal-cause", "The bridge is shut.", "A storm has cracked two of its piers.")
+    tree = ns(
+        "elaboration-additional", tree, ns("evaluation-comment", "It was built cheaply.", "Yes.")
+    )
+    assert "Yes." not in texts(tree, 9)
+    assert "Yes." in texts(tree, 17)
+
+
 def test_the_pieces_of_a_unit_come_together_without_what_interrupts_them():
     tree = nn("same-unit", ns("elaboration-attribute", "The pier,", "built of oak,"), "burned.")
     assert texts(tree, 3, unit="edu") == ["The pier,", "burned."]
