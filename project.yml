@@ -31,6 +31,21 @@ vars:
   content: true
   epochs: 12
 
+  # For the `paper` workflow; see docs/paper.md. The name is its folder in training/ and metrics/.
+  paper_name: paper
+  # The folder of LDC2002T07, to run on RST-DT instead of GUM, and the names of its dev documents.
+  rst_dt: none
+  rst_dt_dev: configs/paper/rst_dt_dev.txt
+  # Configs in configs/paper/. NAME:N gives one of them its own number of seeds.
+  paper_variants: baseline one_hot c2rnet two_encoders
+  paper_seeds: 3
+  paper_epochs: 150
+  # NAME or NAME@REVISION. Only two_encoders uses the second.
+  paper_encoder: google-t5/t5-large@150ebc2c4b72291e770f58e6057481c8d2ed331a
+  paper_rst_encoder: FacebookAI/roberta-large
+  # Config overrides for the parsers alone.
+  paper_overrides: ""
+
 directories: [assets, corpus, training, metrics]
 
 workflows:
@@ -39,6 +54,7 @@ workflows:
      segmenter, profiler, parser, package, evaluate]
   accurate: [fetch, convert, segmenter, profiler, parser, package, evaluate]
   fast: [fetch, convert, segmenter-fast, profiler-fast, parser-fast, package-fast, evaluate-fast]
+  paper: [fetch, convert, paper-runs]
 
 commands:
   - name: fetch
@@ -181,3 +197,13 @@ commands:
         python -m spacy_c2r evaluate packages/${vars.name}/${vars.name}/data
         corpus/${vars.name}/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
         --output metrics/${vars.name}/${vars.split}.json
+
+  - name: paper-runs
+    help: Train the paper's variants that are not finished yet, and write its tables.
+    script:
+      - >-
+        python -m spacy_c2r.paper ${vars.paper_name} --variants ${vars.paper_variants}
+        --seeds ${vars.paper_seeds} --epochs ${vars.paper_epochs}
+        --encoder "${vars.paper_encoder}" --rst-encoder "${vars.paper_rst_encoder}"
+        --rst-dt "${vars.rst_dt}" --rst-dt-dev "${vars.rst_dt_dev}" --gpu-id ${vars.gpu}
+        --overrides="${vars.overrides}" --parser-overrides="${vars.paper_overrides}"

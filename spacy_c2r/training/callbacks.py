@@ -25,12 +25,15 @@ def make_cache_vectors(folder: str | None = None) -> Callable[[Language], None]:
 
 
 @registry.callbacks("spacy_c2r.count_epochs.v1")
-def make_count_epochs() -> Callable[[Language, dict[str, Any]], None]:
-    """For `training.before_update`."""
+def make_count_epochs(
+    steps_per_epoch: float | None = None,
+) -> Callable[[Language, dict[str, Any]], None]:
+    """For `training.before_update`. `steps_per_epoch` fits a schedule into a shorter run."""
 
     def count_epochs(nlp: Language, progress: dict[str, Any]) -> None:
+        epoch = int(progress["step"] / steps_per_epoch) if steps_per_epoch else progress["epoch"]
         for _, component in nlp.pipeline:
             if isinstance(component, RstParser):
-                component.set_epoch(progress["epoch"])
+                component.set_epoch(epoch)
 
     return count_epochs
