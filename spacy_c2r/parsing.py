@@ -9,10 +9,12 @@ from .annotations import to_doc, to_document
 from .discourse import Document, Tree
 
 
-def parse_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
+def parse_documents(
+    nlp: Language, documents: Iterable[Document], batch_size: int | None = None
+) -> Iterator[Document]:
     """Parse in order. Given EDUs, sentences and content types are kept; a given tree is not."""
     pairs = ((to_doc(nlp, _without_tree(document)), document) for document in documents)
-    for doc, given in nlp.pipe(pairs, as_tuples=True):
+    for doc, given in nlp.pipe(pairs, as_tuples=True, batch_size=batch_size):
         parsed = to_document(doc)
         sentences = parsed.sentences
         if given.sentences:

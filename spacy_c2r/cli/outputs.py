@@ -4,6 +4,8 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from tqdm import tqdm
+
 from ..discourse import Document
 from ..formats import READERS, TARGETS, Failure, Inputs, Target, Writer
 from ..formats.text import printable
@@ -15,6 +17,7 @@ OUTPUTS: dict[str, Target] = {
     "svg": Target(picture.svg),
     "csv": Target(table.csv_rows, many=True, header=table.HEADER),
 }
+NO_DOCUMENTS = "the input has no documents"
 _MAX_NAMED = 5
 
 
@@ -39,15 +42,17 @@ def add_file_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def open_writer(
-    args: argparse.Namespace, inputs: Inputs, relations: Iterable[tuple[str, bool]] = ()
-) -> Writer:
-    return Writer(args.output, args.format, inputs=inputs, relations=relations, targets=OUTPUTS)
+def open_writer(args: argparse.Namespace, inputs: Inputs) -> Writer:
+    return Writer(args.output, args.format, inputs=inputs, targets=OUTPUTS)
 
 
-def write_all(items: Iterable[Document | Failure], writer: Writer) -> int:
-    """Write everything, report failures and renamed files, and return the exit status."""
-    n_items = n_failed = 0
+def write_all(
+    items: Iterable[Document | Failure], writer: Writer, n_items: int = 0, n_failed: int = 0
+) -> int:
+    """Write everything, report failures and renamed files, and return the exit status.
+
+    The counts start from those of an earlier run, if this one continues it.
+    """
     with writer:
         for item in items:
             n_items += 1
@@ -58,7 +63,7 @@ def write_all(items: Iterable[Document | Failure], writer: Writer) -> int:
                 id_, path = writer.renamed.pop()
                 report(f"note: the document {id_!r} is written to {path}")
     if not n_items:
-        raise ValueError("the input has no documents")
+        raise ValueError(NO_DOCUMENTS)
     if n_failed and n_items > 1:
         report(f"{n_failed} of {n_items} documents failed")
     return 1 if n_failed else 0
@@ -71,4 +76,4 @@ def report_skipped(inputs: Inputs) -> None:
 
 
 def report(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    tqdm.write(printable(message), sys.stderr)

@@ -1,14 +1,30 @@
 """`c2r parse`."""
 
 import argparse
+import sys
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
 
+from ..collection.batches import Batch, BatchParser, Item, batches
 from ..discourse import Document
 from ..discourse.transforms import flatten
-from ..formats import Failure, Inputs
-from .outputs import add_file_arguments, open_writer, report_skipped, write_all
+from ..formats import Inputs
+from ..loading import fingerprint
+from .outputs import (
+    NO_DOCUMENTS,
+    add_file_arguments,
+    open_writer,
+    report,
+    report_skipped,
+    write_all,
+)
+from .progress import with_progress
 
 HELP = "Parse texts, or treebank files with their own EDUs, into discourse trees."
+_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 4000, 32000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,33 +32,91 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs="*", metavar="INPUT", help="files or folders (default: standard input)"
     )
     add_file_arguments(parser)
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT, not continue it")
     parser.add_argument("--model", "-m", default="en_c2rnet", help="default: %(default)s")
     parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
-    parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help="default: the CPU")
     parser.add_argument("--segment-only", action="store_true", help="stop after finding EDUs")
+    parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help="default: the CPU")
+    parser.add_argument(
+        "--workers",
+        type=_positive,
+        metavar="N",
+        help="processes, each with its own model (default: 1; with --ray, 1 a machine or GPU)",
+    )
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="run on a Ray cluster: auto, HOST:PORT, or local"
+    )
+    parser.add_argument(
+        "--batch-words",
+        type=_positive,
+        metavar="N",
+        help=f"default: {_CPU_BATCH_WORDS}, and {_GPU_BATCH_WORDS} on a GPU",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = Inputs(args.inputs or "-", args.input_format)
+    # Imported here, so that the other commands start without them.
+    from ..collection.cluster import require_ray
+    from ..collection.resuming import Run, journal_of
+
+    for name in args.inputs:
+        if name != "-" and not Path(name).exists():
+            raise ValueError(f"{name}: no such file or folder")
+    is_own_output = args.output and journal_of(Path(args.output)).exists()
+    inputs = Inputs(
+        args.inputs or "-", args.input_format, exclude=Path(args.output) if is_own_output else None
+    )
     writer = open_writer(args, inputs)
     report_skipped(inputs)
+    if args.ray:
+        require_ray()
+    parser = BatchParser(
+        args.model, fingerprint(args.model), args.encoder, args.gpu_id, args.segment_only
+    )
+    if not args.inputs and sys.stdin.isatty():
+        report("Reading standard input. End it with Ctrl-D, or on Windows with Ctrl-Z.")
+    unread = iter(inputs)
+    first = list(islice(unread, 2))
+    if not first:
+        raise ValueError(NO_DOCUMENTS)
+    writer.check_room(len(first))
 
-    from tqdm import tqdm
+    settings = {"model": parser.fingerprint, "choice of --segment-only": args.segment_only}
+    with Run(writer, settings, args.overwrite) as earlier:
+        remaining = earlier.remaining(chain(first, unread))
+        first = list(islice(remaining, 1))
+        if earlier.n_done:
+            report(f"note: keeping the {earlier.n_done:,} documents that {writer.path} has already")
+        with closing(_parse(parser, chain(first, remaining), args)) as parsed:
+            items: Iterable[Item] = chain.from_iterable(parsed if first else ())
+            if writer.format in ("rs3", "rs4"):
+                items = map(_with_flat_lists, items)
+            if writer.path or not sys.stdout.isatty():
+                items = with_progress(items, inputs.count(), lambda: earlier.n_done)
+            return write_all(items, writer, earlier.n_done, earlier.n_failed)
 
-    from ..loading import load_pipeline
-    from ..parsing import parse_documents
 
-    nlp = load_pipeline(args.model, encoder=args.encoder, gpu_id=args.gpu_id)
-    relations = nlp.get_pipe("rst_parser").relations  # type: ignore[attr-defined]
-    if args.segment_only:
-        nlp.select_pipes(disable=["ndp_profiler", "rst_parser"])
+def _parse(
+    parser: BatchParser, items: Iterable[Item], args: argparse.Namespace
+) -> Generator[Batch, None, None]:
+    from ..collection.cluster import parse_on_ray
+    from ..collection.workers import parse_in_workers
 
-    def parse(item: Document | Failure) -> Document | Failure:
-        if isinstance(item, Failure):
-            return item
-        [item] = parse_documents(nlp, [item])
-        if writer.format in ("rs3", "rs4"):
-            item = replace(item, tree=flatten(item.tree), relations=item.relations | relations)
-        return item
+    default = _GPU_BATCH_WORDS if args.gpu_id >= 0 else _CPU_BATCH_WORDS
+    stream = batches(items, args.batch_words or default)
+    if args.ray:
+        yield from parse_on_ray(parser, stream, args.workers, args.ray)
+    elif args.workers and args.workers > 1:
+        yield from parse_in_workers(parser, stream, args.workers)
+    else:
+        yield from map(parser, stream)
 
-    return write_all(tqdm(map(parse, inputs), unit=" documents", delay=3, disable=None), writer)
+
+def _with_flat_lists(item: Item) -> Item:
+    return replace(item, tree=flatten(item.tree)) if isinstance(item, Document) else item
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

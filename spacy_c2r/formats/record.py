@@ -81,7 +81,7 @@ def load_lines(lines: Iterable[bytes]) -> Iterator[Document | Failure]:
         except ValueError as error:
             yield Failure(number, str(error))
         else:
-            yield _read(record, number, f"line {number}: ")
+            yield read(record, number, f"line {number}: ")
 
 
 def load_all(data: str | bytes, default_id: Any = None) -> Iterator[Document | Failure]:
@@ -89,9 +89,9 @@ def load_all(data: str | bytes, default_id: Any = None) -> Iterator[Document | F
     value = _parse(decode(data))
     if isinstance(value, list):
         for number, record in enumerate(value, 1):
-            yield _read(record, number, f"record {number}: ")
+            yield read(record, number, f"record {number}: ")
     else:
-        yield _read(value, default_id, "")
+        yield read(value, default_id, "")
 
 
 def _parse(source: str, line: int | None = None) -> Any:
@@ -106,7 +106,8 @@ def _parse(source: str, line: int | None = None) -> Any:
     raise ValueError(problem)
 
 
-def _read(record: Any, default_id: Any, place: str) -> Document | Failure:
+def read(record: Any, default_id: Any, place: str) -> Document | Failure:
+    """`from_record`, with a Failure whose cause starts with `place` instead of an exception."""
     try:
         return from_record(record, default_id)
     except ValueError as error:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from ..discourse import Document, Tree
-from . import dis, disrpt, edus, record, rs3, rsd
+from . import dis, disrpt, edus, parquet, record, rs3, rsd
 from .failure import Failure
 from .text import printable
 
@@ -41,6 +42,8 @@ class Target(NamedTuple):
     footer: str = ""
     dumps_failure: Callable[[Failure], str] | None = None
     needs_edus: bool = True
+    # Gives the function that turns the finished file of `dumps` into the real output.
+    packer: Callable[[], Callable[[Path, Path], None]] | None = None
 
 
 def _readable_tree(document: Document) -> str:
@@ -60,6 +63,7 @@ TARGETS: dict[str, Target] = {
     "tree": Target(_readable_tree, many=True),
     "json": _JSON,
     "jsonl": _JSON._replace(many=True),
+    "parquet": _JSON._replace(many=True, packer=parquet.packer),
     "rs3": _RS3,
     "rs4": _RS3,
     "dis": Target(lambda d: dis.dumps(d.tree), (*_TREEBANK, "NUL characters", "<P> in the text")),

@@ -4,16 +4,15 @@ import os
 import re
 import sys
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Self
 
 from ..discourse import Document
 from .failure import Failure
 from .reading import Inputs
-from .rs3 import Relation
 from .targets import LAYERS, TARGETS, Target
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff\\:*?"<>|]|^[.]|^~(?=\$)')
@@ -27,10 +26,12 @@ class Writer:
     `output` is standard output if None or `-`. It is a folder, with a file for each document, if
     it is one already, ends in a slash, or is new and has no suffix. The format is `format`, else
     the suffix; failing both, `tree` for standard output and `json` for a folder. No file of
-    `inputs` is ever written to. `relations` go into the header of each rs3 file.
+    `inputs` is ever written to.
 
     Afterwards `losses` counts the documents that lost each layer, and `renamed` lists the
     documents whose id was not a free and safe file name, each with its file.
+
+    To continue earlier work, set `append`, or queue in `reserved` the `place` of each item to come.
     """
 
     def __init__(
@@ -39,7 +40,6 @@ class Writer:
         format: str | None = None,
         *,
         inputs: Inputs | None = None,
-        relations: Iterable[Relation] = (),
         targets: Mapping[str, Target] = TARGETS,
     ):
         self.path = None if output is None or str(output) == "-" else Path(output)
@@ -57,8 +57,9 @@ class Writer:
             )
         self.losses: Counter[str] = Counter()
         self.renamed: list[tuple[Any, Path]] = []
+        self.append = False
+        self.reserved: deque[Path | None] = deque()
         self._target = targets[self.format]
-        self._relations = frozenset(relations)
         self._inputs = inputs
         self._names: Counter[str] = Counter()
         self._stream: IO[str] | None = None
@@ -67,13 +68,28 @@ class Writer:
             raise ValueError(f"{self.path} is a file, not a folder")
         if inputs:
             inputs.protect(self.path)
+        # The file that documents are written to as they come.
+        self.file = None if self.is_folder else self.path
+        if self._target.packer:
+            if self.file is None:
+                raise ValueError(f"{self.format} is one file: give --output NAME.{self.format}")
+            self._pack = self._target.packer()
+            self.file = self.file.with_name(f".{self.file.name}.jsonl")
+
+    def check_room(self, n_documents: int) -> None:
+        if n_documents > 1 and not (self._target.many or self.is_folder):
+            raise ValueError(
+                f"a .{self.format} file holds one document, and the input has several: "
+                f"give a folder, as in --output trees/ --format {self.format}"
+            )
 
     def write(self, item: Document | Failure) -> Failure | None:
         """Returns the Failure that was given, or one for a document that cannot be written."""
+        path = self.reserved.popleft() if self.reserved else None
         if isinstance(item, Document):
             try:
                 text = self._dumps(item)
-                path = self._place(item.id)
+                path = path or self.place(item.id)
             except ValueError as error:
                 item = Failure(item.id, f"{item.id}: {error}")
             else:
@@ -98,6 +114,16 @@ class Writer:
             finally:
                 if self.path:
                     self._stream.close()
+        if (
+            self._target.packer
+            and not error_type
+            and self.path
+            and self.file
+            and self.file.exists()
+        ):
+            with _replacing(self.path) as partial:
+                self._pack(self.file, partial)
+            self.file.unlink()
 
     def _dumps(self, document: Document) -> str:
         if self._target.needs_edus and not document.tree.edus and document.text.strip():
@@ -105,13 +131,11 @@ class Writer:
                 f"raw text has no EDUs to write as {self.format}: segment it with `c2r parse`, "
                 "or give --input-format edus if it has one EDU a line"
             )
-        if self._relations:
-            document = replace(document, relations=document.relations | self._relations)
         # An id or another key may hold a lone surrogate, and this is its JSON escape.
         return self._target.dumps(document).encode(errors="backslashreplace").decode()
 
-    def _place(self, id_: Any) -> Path | None:
-        """The document's own file, if the output is a folder."""
+    def place(self, id_: Any) -> Path | None:
+        """Take a file for a document, if the output is a folder."""
         if not (self.path and self.is_folder):
             return None
         name = safe = _safe_name(id_, self.format)
@@ -130,31 +154,38 @@ class Writer:
 
     def _emit(self, text: str, path: Path | None) -> None:
         if path:
-            with create(path) as stream:
+            with _replacing(path) as partial, create(partial) as stream:
                 stream.write(self._target.header + text + self._target.footer)
         elif self._target.many:
             stream = self._open()
             stream.write(text)
             stream.flush()
-        elif self._only is None:
-            # Held back, so that a second document leaves no half of a result behind.
-            self._only = text
         else:
-            raise ValueError(
-                f"a .{self.format} file holds one document, and the input has several: "
-                f"give a folder, as in --output trees/ --format {self.format}"
-            )
+            # Held back, so that a second document leaves no half of a result behind.
+            self.check_room(1 if self._only is None else 2)
+            self._only = text
 
     def _open(self) -> IO[str]:
         if self._stream is None:
-            self._stream = create(self.path) if self.path else sys.stdout
+            self._stream = create(self.file, self.append) if self.file else sys.stdout
             self._stream.write(self._target.header)
         return self._stream
 
 
-def create(path: Path) -> IO[str]:
+def create(path: Path, append: bool = False) -> IO[str]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    return path.open("w", encoding="utf-8", newline="")
+    return path.open("a" if append else "w", encoding="utf-8", newline="")
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A hidden file that becomes `path` once it is whole."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _safe_name(id_: Any, suffix: str) -> str:

@@ -59,7 +59,7 @@ def test_refuses_a_bad_output(source, capsys, output, message):
     assert message in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("format", OUTPUTS)
+@pytest.mark.parametrize("format", [name for name in OUTPUTS if not OUTPUTS[name].packer])
 def test_every_output_accepts_one_edu_and_none(tmp_path, format):
     records = [{"text": "Done.", "edus": [{"start": 0, "end": 5}]}, {"text": ""}, {"text": " \n"}]
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))

@@ -147,5 +147,5 @@ def test_losses_are_counted(tmp_path):
 
 
 def test_the_label_set_reaches_the_header(tmp_path):
-    write([Document(TREE)], tmp_path / "a.rs3", relations=[("list", True)])
+    write([Document(TREE, relations={("list", True)})], tmp_path / "a.rs3")
     assert load(tmp_path / "a.rs3").relations == {("cause", False), ("list", True)}

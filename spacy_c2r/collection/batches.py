@@ -1,0 +1,105 @@
+"""Cutting a stream into batches, and parsing one so that a bad document spoils no other."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..discourse import Document
+from ..formats import Failure
+from ..loading import fingerprint, load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+Item = Document | Failure
+Batch = list[Item]
+
+# Counting characters also bounds a text that has no spaces.
+_CHARACTERS_A_WORD = 6
+_MAX_DOCUMENTS = 256
+
+
+def batches(items: Iterable[Item], max_words: int) -> Iterator[Batch]:
+    """A document of more than `max_words` is a batch of its own."""
+    batch: Batch = []
+    total = 0.0
+    for item in items:
+        size = len(item.text) / _CHARACTERS_A_WORD if isinstance(item, Document) else 0
+        if batch and (total + size > max_words or len(batch) == _MAX_DOCUMENTS):
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size
+    if batch:
+        yield batch
+
+
+@dataclass
+class BatchParser:
+    """Loads the pipeline at its first document, so it can be sent to a worker before that.
+
+    `fingerprint` is what the model's must be. Torch's threads are divided by `shares`.
+    """
+
+    model: str
+    fingerprint: str
+    encoder: str | None = None
+    gpu_id: int = -1
+    segment_only: bool = False
+    shares: int = 1
+
+    def __call__(self, batch: Batch) -> Batch:
+        """Raises only if the pipeline cannot be loaded."""
+        documents = [item for item in batch if isinstance(item, Document)]
+        if not documents:
+            return batch
+        # Otherwise the vocabulary would keep every word that it has seen.
+        with self._nlp.memory_zone():
+            parsed = iter(self._parse(documents))
+        return [next(parsed) if isinstance(item, Document) else item for item in batch]
+
+    def attempt(self, batch: Batch) -> Batch | Exception:
+        """For a worker, whose parent reports a pipeline that cannot be loaded."""
+        try:
+            return self(batch)
+        except (OSError, ValueError) as error:
+            # A library's own exception may not survive pickling.
+            return OSError(str(error))
+
+    @cached_property
+    def _nlp(self) -> "Language":
+        if fingerprint(self.model) != self.fingerprint:
+            raise ValueError(f"the model {self.model!r} is not the one that this run started with")
+        import torch
+
+        torch.set_num_threads(max(1, torch.get_num_threads() // self.shares))
+        nlp = load_pipeline(self.model, encoder=self.encoder, gpu_id=self.gpu_id)
+        needed = "edu_segmenter" if self.segment_only else "rst_parser"
+        if needed not in nlp.pipe_names:
+            raise ValueError(f"the model {self.model!r} has no `{needed}` component")
+        if self.segment_only:
+            nlp.select_pipes(disable=list({"ndp_profiler", "rst_parser"} & {*nlp.pipe_names}))
+        return nlp
+
+    @cached_property
+    def _relations(self) -> frozenset[tuple[str, bool]]:
+        parser = dict(self._nlp.components).get("rst_parser")
+        return frozenset(getattr(parser, "relations", ()))
+
+    def _parse(self, documents: list[Document]) -> Batch:
+        from ..parsing import parse_documents
+
+        try:
+            if (length := max(len(d.text) for d in documents)) > self._nlp.max_length:
+                raise ValueError(
+                    f"the text has {length:,} characters, and the limit is "
+                    f"{self._nlp.max_length:,}: split it into several documents"
+                )
+            parsed = parse_documents(self._nlp, documents, batch_size=len(documents))
+            return [replace(d, relations=d.relations | self._relations) for d in parsed]
+        except Exception as error:
+            cause = str(error) if isinstance(error, ValueError) else repr(error)
+        if len(documents) == 1:
+            return [Failure(documents[0].id, f"{documents[0].id}: {cause}")]
+        return [item for document in documents for item in self._parse([document])]
