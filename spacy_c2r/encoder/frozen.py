@@ -4,6 +4,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from multiprocessing.context import get_spawning_popen
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,7 +56,7 @@ class FrozenEncoder:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Packed weights cannot be pickled; a spawned process loads its own.
-        return FrozenEncoder, (self.settings, self.device)
+        return _in_spawned if get_spawning_popen() else FrozenEncoder, (self.settings, self.device)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -91,6 +92,12 @@ class FrozenEncoder:
             if self._loaded is None:
                 self._loaded = _LoadedEncoder(self.settings, self.dtype, self.device)
             return self._loaded
+
+
+def _in_spawned(settings: Settings, device: torch.device) -> FrozenEncoder:
+    # As after a fork: otherwise each of `nlp.pipe`'s processes would take every core.
+    torch.set_num_threads(1)
+    return FrozenEncoder(settings, device)
 
 
 class _Job(NamedTuple):
