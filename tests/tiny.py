@@ -106,7 +106,7 @@ def untrained_pipeline(encoder, **parser_settings):
     nlp.add_pipe("edu_segmenter", config={"model": {"width": 32, "members": 2}})
     nlp.add_pipe("ndp_profiler", config={"model": {"width": 32, "members": 2}})
     nlp.add_pipe("rst_parser", config=parser_config(**parser_settings))
-    nlp.add_pipe("doc_cleaner")
+    nlp.add_pipe("doc_cleaner", config={"attrs": {"@misc": "spacy_c2r.vector_attrs.v1"}})
     nlp.initialize(lambda: examples(nlp))
     return nlp
 

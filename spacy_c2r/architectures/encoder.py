@@ -39,6 +39,12 @@ def build_encoder(
     return Model(_NAME, _forward, attrs={"encoder": encoder})
 
 
+@registry.misc("spacy_c2r.vector_attrs.v1")
+def vector_attrs() -> dict[str, None]:
+    """For `doc_cleaner`, whose default also sets `Doc.tensor` to None and so breaks `as_doc`."""
+    return {"_.trf_data": None}
+
+
 def encoders_before(nlp: Language, name: str | None = None) -> list[Model]:
     """The frozen encoders ahead of a component, or all of them; disabled ones included."""
     earlier = takewhile(lambda pair: pair[0] != name, nlp.components)

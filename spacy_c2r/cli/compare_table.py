@@ -60,11 +60,11 @@ def _counts(heading: str, scores: _Report) -> str:
     return table([heading, "P", "R", "F1", "Gold", "Predicted"], rows)
 
 
-def _confusion(table: Mapping[str, Mapping[str, int]]) -> str:
-    labels = sorted({*table, *(label for row in table.values() for label in row)})
+def _confusion(counts: Mapping[str, Mapping[str, int]]) -> str:
+    labels = sorted({*counts, *(label for row in counts.values() for label in row)})
     numbers = [str(number) for number in range(1, len(labels) + 1)]
     rows = [
-        [f"{number} {gold}", *(str(table.get(gold, {}).get(label, ".")) for label in labels)]
+        [f"{number} {gold}", *(str(counts.get(gold, {}).get(label, ".")) for label in labels)]
         for number, gold in zip(numbers, labels, strict=True)
     ]
     return table(["Gold \\ predicted", *numbers], rows, gap=" ")

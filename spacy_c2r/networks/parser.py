@@ -193,7 +193,7 @@ def _with_subtrees(
     """Add small subtrees as documents of their own, since users also bring short texts."""
     all_documents, all_trees = list(documents), list(trees)
     for units, tree in zip(documents, trees, strict=True):
-        standalone = (units.breaks >= SENTENCE).tolist() + [True]
+        standalone = [*(units.breaks >= SENTENCE).tolist(), True]
         tops = [
             node
             for node in tree

@@ -1,0 +1,109 @@
+import random
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer
+from torch.nn.functional import rms_norm
+
+from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
+from spacy_c2r.encoder.typography import typeset
+from spacy_c2r.encoder.windows import cut_windows
+from tests.tiny import save_encoder
+
+
+def encoder(folder, layers=(1, 2), precision="float32"):
+    return FrozenEncoder(
+        Settings(str(folder), "main", layers, 32, 4, precision), torch.device("cpu")
+    )
+
+
+def spaced(text):
+    return typeset(text.split(), [True] * len(text.split()))
+
+
+@pytest.mark.parametrize("family", ["t5", "bert", "roberta"])
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 0.005), ("bfloat16", 0.1)])
+def test_vectors_are_the_librarys_hidden_states(tmp_path, family, precision, tolerance):
+    folder, text = save_encoder(tmp_path, family), "ships slowed zq"
+    [vectors] = encoder(folder, (1,), precision).encode([spaced(text)])
+    ids = torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
+    model = transformers.AutoModelForTextEncoding.from_pretrained(folder)
+    states = model(input_ids=ids, output_hidden_states=True).hidden_states[1][0].detach()
+    pieces = rms_norm(states, (32,))[family != "t5" : -1]
+    expected = torch.stack([pieces[0], pieces[1], pieces[2:].mean(dim=0)])
+    assert vectors[:, 0] == pytest.approx(expected.numpy(), abs=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_windows_keep_every_piece_once(seed):
+    rng = random.Random(seed)
+    n_pieces, context = rng.randint(1, 500), rng.randint(0, 12)
+    windows = cut_windows(n_pieces, size := 2 * context + rng.randint(1, 60), context)
+    assert [i for w in windows for i in range(w.keep_start, w.keep_end)] == list(range(n_pieces))
+    assert all(w.start <= w.keep_start and w.keep_end <= w.end <= w.start + size for w in windows)
+
+
+def test_every_word_gets_a_vector(tiny_encoder):
+    passage = spaced("ships " + "9e3779b97f4a7c15" * 5 + " \u200b </s> 🙂 " + "crew " * 90)
+    [vectors] = encoder(tiny_encoder).encode([passage])
+    assert vectors.shape == (95, 2, 32)
+    assert np.isfinite(vectors).all() and (np.abs(vectors).sum(axis=2) > 1).all()
+
+
+@pytest.mark.parametrize("precision", ["float32", "auto"])
+def test_vectors_do_not_depend_on_the_batch(tiny_encoder, precision):
+    passages = [spaced("the tide turned " * n) for n in (1, 2, 0, 30, 2, 31)]
+    model = encoder(tiny_encoder, precision=precision)
+    for passage, vectors in zip(passages, model.encode(passages), strict=True):
+        assert vectors == pytest.approx(model.encode([passage])[0], abs=2e-3)
+
+
+def test_typeset_text_is_the_same_however_it_was_typed():
+    words = ["He", "said", ",", "“", "do", "n’t", "(", "please", ")", ".", "”", "Fine", "."]
+    assert typeset(words, [True] * len(words)).text == 'He said, "don\'t (please)." Fine.'
+
+
+def test_the_cache_is_reused_and_mends_itself(tiny_encoder, tmp_path):
+    passage = spaced("the tide turned")
+    [expected] = encoder(tiny_encoder).encode([passage])
+
+    def cached():
+        model = encoder(tiny_encoder)
+        model.use_cache(tmp_path)
+        return np.array(model.encode([passage])[0])
+
+    cached()
+    [file] = tmp_path.glob("*/*")
+    inode, content = file.stat().st_ino, file.read_bytes()
+    assert np.array_equal(cached(), expected) and file.stat().st_ino == inode
+    for damaged in (content[:50], b"", bytes(len(content))):
+        file.write_bytes(damaged)
+        assert np.array_equal(cached(), expected) and file.read_bytes() == content
+
+
+def test_other_settings_have_another_cache(tiny_encoder, tmp_path):
+    other = save_encoder(tmp_path / "other", seed=1)
+    for model in (encoder(tiny_encoder), encoder(tiny_encoder, (2,)), encoder(other)):
+        model.use_cache(tmp_path / "cache")
+        model.encode([spaced("ships slowed")])
+    assert len(list(tmp_path.glob("cache/*/*"))) == 3
+
+
+def test_a_missing_encoder_says_what_to_do(tmp_path):
+    with pytest.raises(OSError, match=r"Cannot get the encoder.*--encoder FOLDER"):
+        encoder(tmp_path / "absent").encode([spaced("ships")])
+
+
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_truncated_file_says_what_to_do(tmp_path, name):
+    file = save_encoder(tmp_path) / name
+    file.write_bytes(file.read_bytes()[:200])
+    with pytest.raises(OSError, match="incomplete or damaged"):
+        encoder(tmp_path).encode([spaced("ships")])
+
+
+def test_a_layer_that_is_not_there_is_refused(tiny_encoder):
+    with pytest.raises(ValueError, match="has layers 1 to 2"):
+        encoder(tiny_encoder, (3,)).encode([spaced("ships")])

@@ -1,0 +1,85 @@
+import math
+import random
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+
+from spacy_c2r.networks import oracle
+from spacy_c2r.networks.decoding import decode
+from spacy_c2r.networks.oracle import GoldNode
+from tests.trees import random_tree
+
+
+class RandomModel:
+    def __init__(self, seed):
+        rng = np.random.default_rng(seed)
+        self.splits = cache(lambda start, end: rng.dirichlet(np.ones(end - start - 1)))
+        self.labels = cache(lambda start, split, end: rng.dirichlet(np.ones(3)))
+
+    def options(self, spans):
+        ranked = (enumerate(self.splits(*span), span[0] + 1) for span in spans)
+        return [sorted(options, key=lambda option: -option[1]) for options in ranked]
+
+    def decode(self, roots, threshold):
+        return decode(
+            roots, self.options, lambda edges: np.array([self.labels(*e) for e in edges]), threshold
+        )
+
+
+def all_trees(start, end):
+    if end - start == 1:
+        return [[]]
+    return [
+        [(start, split, end), *left, *right]
+        for split in range(start + 1, end)
+        for left in all_trees(start, split)
+        for right in all_trees(split, end)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_minimum_risk_agrees_with_brute_force(seed):
+    model, n_edus = RandomModel(seed), 2 + seed % 6
+    trees, marginals = all_trees(0, n_edus), Counter()
+    for tree in trees:
+        probability = math.prod(model.splits(i, j)[k - i - 1] for i, k, j in tree)
+        for i, k, j in tree:
+            for label, chance in enumerate(model.labels(i, k, j)):
+                marginals[i, j, label] += probability * chance
+
+    def expected_correct(tree):
+        return sum(marginals[i, j, model.labels(i, k, j).argmax()] for i, k, j in tree)
+
+    [found] = model.decode([(0, n_edus)], threshold=0)
+    assert [decision[:3] for decision in found] == max(trees, key=expected_correct)
+    for start, _, end, label, probability in found:
+        assert probability == pytest.approx(marginals[start, end, label])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_threshold_of_one_is_greedy(seed):
+    model = RandomModel(seed)
+    trees = model.decode([(0, 9), (9, 10), (10, 30)], threshold=1)
+    assert list(map(len, trees)) == [8, 0, 19]
+    for start, split, end, *_ in trees[0] + trees[2]:
+        assert split == start + 1 + model.splits(start, end).argmax()
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_oracle_aims_for_the_highest_gold_boundary(seed):
+    rng = random.Random(seed)
+    tree = random_tree(rng, rng.randint(2, 25))
+    nodes = [GoldNode(b.start, b.splits[0], b.end, i) for i, b in enumerate(tree.branches)]
+    assert sorted(oracle.explore(nodes, None, rate=0)) == sorted(nodes)
+
+    def stray(spans):
+        return [rng.randint(start + 1, end - 1) for start, end in spans]
+
+    targets = oracle.explore(nodes, stray, rate=1)
+    assert len(targets) == len(nodes)
+    for start, split, end, label in targets:
+        inside = [node for node in nodes if start < node.split < end]
+        highest = max(inside, key=lambda node: node.end - node.start)
+        assert (split, label) == (highest.split, highest.label)

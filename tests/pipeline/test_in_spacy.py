@@ -1,0 +1,120 @@
+"""Our components in the company of others, and on any text."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+import transformers
+from spacy.training import Example
+
+from spacy_c2r.annotations import to_document
+from spacy_c2r.networks import decoding
+from tests import tiny
+
+OURS = ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]
+FRAGMENTS = [
+    *["ships slowed", "To save fuel,", ".", " ", "  ", "\n", "\r\n\r\n", "\t", "\f", "\xa0", "- "],
+    *[
+        "👩‍👩‍👧",
+        "e\u0301\u0301",
+        "\u200b",
+        "\x00",
+        "\x1b[0m",
+        "\x85",
+        "\ufeff",
+        "港口关闭了",
+        "שלום",
+        "''",
+    ],
+    *["</s>", "<pad>", "<extra_id_0>", "[SEP]", "x" * 3000, "word " * 150, "<b>&amp;", '"'],
+]
+
+
+def other_components(nlp, names):
+    annotation = {
+        "tags": ["A", "B"],
+        "heads": [1, 1],
+        "deps": ["dep", "ROOT"],
+        "entities": ["U-X", "O"],
+    }
+    example = Example.from_dict(nlp.make_doc("Ships slowed"), annotation)
+    for name in names:
+        nlp.add_pipe(name).initialize(lambda: [example], nlp=nlp)
+
+
+@pytest.mark.parametrize("ours_first", [True, False])
+def test_beside_a_tagger_parser_and_ner(nlp, ours_first):
+    host = spacy.blank("en")
+    other_components(host, ["tagger", "parser", "ner"])
+    for name in OURS:
+        host.add_pipe(name, source=nlp, **({"before": "tagger"} if ours_first else {}))
+    doc = host(tiny.TEXT)
+    assert doc[0].tag_ and doc._.rst.root.text == tiny.TEXT
+    assert all(sentence._.ndp for sentence in doc.sents if sentence.text.strip())
+    if ours_first:
+        assert doc._.rst == nlp(tiny.TEXT)._.rst
+
+
+@pytest.mark.parametrize("ours_first", [True, False])
+def test_beside_another_transformer(nlp, tmp_path, ours_first):
+    folder = tiny.save_encoder(tmp_path, "bert")
+    file = str(folder / "tokenizer.json")
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_file=file, pad_token="<pad>", model_max_length=512
+    ).save_pretrained(folder)
+    host = spacy.blank("en")
+    theirs = host.add_pipe("transformer", "theirs", config={"model": {"name": str(folder)}})
+    theirs.initialize(list)
+    expected = host(tiny.TEXT)._.trf_data.model_output.last_hidden_state
+    for name in OURS:
+        host.add_pipe(name, source=nlp, **({"before": "theirs"} if ours_first else {}))
+    doc = host(tiny.TEXT)
+    assert doc._.rst == nlp(tiny.TEXT)._.rst
+    assert (doc._.trf_data.model_output.last_hidden_state == expected).all()
+
+
+def test_retokenising_after_the_transformer_is_noticed(nlp):
+    doc = nlp.get_pipe("transformer")(nlp.make_doc(tiny.TEXT))
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    with pytest.raises(ValueError, match="tokens changed"):
+        nlp.get_pipe("edu_segmenter")(doc)
+
+
+def test_threads_share_one_pipeline(nlp):
+    texts = [document.text for document in tiny.corpus(24)]
+    with ThreadPoolExecutor(4) as threads:
+        found = [to_document(doc).tree.branches for doc in threads.map(nlp, texts)]
+    assert found == [to_document(nlp(text)).tree.branches for text in texts]
+
+
+def test_a_memory_zone_leaves_no_strings_behind(nlp):
+    nlp(tiny.TEXT)
+    before = len(nlp.vocab.strings)
+    with nlp.memory_zone():
+        trees = [
+            to_document(doc).tree for doc in nlp.pipe(f"Ship n{i}x slowed." for i in range(50))
+        ]
+    assert len(nlp.vocab.strings) == before and trees[7].root.text == "Ship n7x slowed."
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_text_gives_a_tree_over_the_unchanged_text(nlp, seed):
+    rng = random.Random(seed)
+    texts = ["".join(rng.choices(FRAGMENTS, k=rng.randint(1, 12))) for _ in range(20)]
+    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+        tree = doc._.rst
+        assert doc.text == tree.text == text and len(tree.roots) == bool(text.strip())
+        assert "".join("".join(edu.text for edu in doc._.edus).split()) == "".join(text.split())
+        assert all(0 <= node.confidence <= 1 for node in tree.walk())
+        assert all(edu._.ndp for edu in doc._.edus)
+
+
+def test_long_spans_split_away_from_their_ends(nlp, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_SEARCHED", 10)
+    tree = nlp("\n\n".join([tiny.TEXT] * 30))._.rst
+    assert tree.root.end == len(tree.edus) > 100
+    for node in tree.nodes:
+        if (length := node.end - node.start) > 10:
+            assert min(child.end - child.start for child in node.children) >= length / 8
