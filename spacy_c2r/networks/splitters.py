@@ -122,7 +122,8 @@ class LSTMSplitter(nn.Module):
     def split_losses(self, logits: Tensor, spans: Spans, gold: Tensor) -> Tensor:
         targets = torch.zeros_like(logits).index_fill(0, gold, 1.0)
         losses = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
-        return spans.candidates.sum(losses)
+        # Koto et al. average over positions. Averaged over spans, it drowns the label loss.
+        return spans.candidates.sum(losses) / (spans.ends - spans.starts).float().mean()
 
     def label_logits(self, read: tuple[Tensor, Runs], spans: Spans, splits: Tensor) -> Tensor:
         states, edus = read
