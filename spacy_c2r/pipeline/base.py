@@ -1,6 +1,5 @@
 """What the three components share: batching, training steps, checks and storage."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -158,9 +157,11 @@ class HeadPipe(TrainablePipe):
         logits = torch.as_tensor(probabilities).cpu().double().logit(eps=1e-6)
         return (slope * logits + bias).sigmoid().round(decimals=3).tolist()
 
-    @contextlib.contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
-        """Apply the optimiser's averages, which thinc never passes on to a torch module."""
+        """Apply the optimiser's averages, which thinc never passes on to a torch module.
+
+        A bare generator, not a context manager, because spaCy calls `next` on it.
+        """
         shim = self.model.shims[0]
         averaged = [
             (weight, weight.data, xp2torch(params[shim.id, name]))
