@@ -49,7 +49,7 @@ def make_corpus(path: Path, given: Sequence[str] = ()) -> Callable[[Language], I
     def read(nlp: Language) -> Iterator[Example]:
         for document in read_documents(path):
             if document.tree.edus and not document.sentences:
-                document = replace(document, sentences=_guess_sentences(nlp, document.tree))
+                document = replace(document, sentences=guess_sentences(nlp, document.tree))
             reference = to_doc(nlp, document)
             reference.user_data[TAGS] = document.extra.get("tags", ())
             if set(given) == {"tokens"}:
@@ -62,7 +62,7 @@ def make_corpus(path: Path, given: Sequence[str] = ()) -> Callable[[Language], I
     return read
 
 
-def _guess_sentences(nlp: Language, tree: Tree) -> tuple[Sentence, ...]:
+def guess_sentences(nlp: Language, tree: Tree) -> tuple[Sentence, ...]:
     """Treebanks mark no sentences, so take them from the punctuation at the ends of EDUs."""
     found = sentences_of(Sentencizer()(nlp.make_doc(tree.text)))
     starts = {sentence.start for sentence in found} & {edu.start for edu in tree.edus}
