@@ -124,7 +124,7 @@ def test_a_bad_encoder_is_one_error(tiny_pipeline, tmp_path, story, capsys, fold
     assert parse(tiny_pipeline, story, story, "--encoder", tmp_path / folder, "-o", output) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
-    assert not output.exists()
+    assert not list(output.parent.iterdir())
 
 
 def test_a_gpu_that_is_not_there(tiny_pipeline, story, capsys):

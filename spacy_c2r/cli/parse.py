@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
             if writer.format in ("rs3", "rs4"):
                 items = map(_with_flat_lists, items)
             if writer.path or not sys.stdout.isatty():
-                items = with_progress(items, inputs.count(), lambda: earlier.n_done)
+                items = with_progress(items, inputs.n_documents(), lambda: earlier.n_done)
             return write_all(items, writer, earlier.n_done, earlier.n_failed)
 
 

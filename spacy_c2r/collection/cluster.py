@@ -31,7 +31,9 @@ def parse_on_ray(
         import ray
 
         # Ray spills these to disk, and keeps them so that it can send a lost batch again.
-        blocks = [ray.put(pa.table({"batch": [pickle.dumps(batch)]})) for batch in batches]
+        blocks: list[Any] = [
+            ray.put(pa.table({"batch": [pickle.dumps(batch)]})) for batch in batches
+        ]
         cores = [int(n["Resources"].get("CPU", 0)) for n in ray.nodes() if n["Alive"]]
         cores = [count for count in cores if count]
         n_gpus = int(ray.cluster_resources().get("GPU", 0))
@@ -42,6 +44,7 @@ def parse_on_ray(
                 f"Ray has {sum(cores)} cores and {n_gpus} GPUs, and each worker needs a "
                 f"{'GPU' if uses_gpu else 'core'} of its own"
             )
+        n_workers = min(n_workers, len(blocks))
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = context.print_on_execution_start = False

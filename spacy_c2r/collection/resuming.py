@@ -7,6 +7,7 @@ before its document is, so a kill never leaves a result that the journal does no
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -52,10 +53,7 @@ class Run:
             yield from items
             return
         (path if writer.is_folder else path.parent).mkdir(parents=True, exist_ok=True)
-        try:
-            self._stack.enter_context(FileLock(f"{journal_of(path)}.lock", blocking=False))
-        except Timeout:
-            raise ValueError(f"another run is writing to {path}") from None
+        self._lock(path)
         if writer.is_folder:
             yield from self._for_folder(items, path)
             return
@@ -66,6 +64,16 @@ class Run:
             yield from self._for_lines(iter(items), path, writer.file)
         else:
             yield from items
+
+    def _lock(self, path: Path) -> None:
+        lock = Path(f"{journal_of(path)}.lock")
+        try:
+            self._stack.enter_context(FileLock(lock, blocking=False))
+        except Timeout:
+            raise ValueError(f"another run is writing to {path}") from None
+        # Removed while still held. Windows refuses that, and there filelock removes it.
+        if os.name != "nt":
+            self._stack.callback(lock.unlink, missing_ok=True)
 
     def _for_lines(self, items: Iterator[Item], path: Path, file: Path) -> Iterator[Item]:
         self._stack.callback(_drop_unused, journal_of(path), file)

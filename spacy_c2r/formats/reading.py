@@ -60,7 +60,7 @@ class Source(NamedTuple):
         except ValueError as error:
             yield Failure(self.id, f"{name}: {error}")
 
-    def count(self) -> int | None:
+    def n_documents(self) -> int | None:
         """The number of documents, if it can be told without reading them."""
         if self.format == "jsonl" and self.path and self.path.is_file():
             with suppress(OSError), self.path.open("rb") as stream:
@@ -69,7 +69,7 @@ class Source(NamedTuple):
 
 
 class _Folder(NamedTuple):
-    """Names are kept as strings, which take a tenth of the memory of Paths."""
+    """Names are kept as strings, which take far less memory than Paths."""
 
     path: Path
     names: list[str]
@@ -116,11 +116,11 @@ class Inputs:
         if len(causes) == len(self._entries):
             raise ValueError("; ".join(causes) or "no input was given")
 
-    def count(self) -> int | None:
+    def n_documents(self) -> int | None:
         """About how many items there are, or None if that is unknown."""
         total = 0
         for entry in self._files():
-            count = entry.count() if isinstance(entry, Source) else 1
+            count = entry.n_documents() if isinstance(entry, Source) else 1
             if count is None:
                 return None
             total += count
