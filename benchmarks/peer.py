@@ -1,0 +1,129 @@
+"""Words a second through nlp.pipe beside dipo's DMRST parser, and where our time goes.
+
+Our pipelines get raw text. dipo is given the EDUs, and runs in its default precision with untrained
+heads, on an encoder that has the shape of its 400M model.
+"""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from measuring import (
+    argument_parser,
+    count_words,
+    in_new_process,
+    print_table,
+    seconds,
+    start,
+    take_words,
+)
+
+from spacy_c2r.loading import load_pipeline
+
+STAGES = ("tokenizer", "transformer", "edu_segmenter", "ndp_profiler", "rst_parser")
+
+
+class Profile(NamedTuple):
+    seconds: float
+    edus: list[list[str]]
+    stages: dict[str, float]
+    precision: str
+    encoder_flops: float
+    limit_flops: float
+
+
+def profile(model: str, texts: list[str]) -> Profile:
+    import torch
+
+    from spacy_c2r.architectures.encoder import encoders_before
+    from spacy_c2r.encoder.linear import FrozenLinear
+
+    nlp = load_pipeline(model)
+    total = seconds(nlp.pipe, texts)
+
+    operations = []
+
+    def count(module: Any, inputs: Any, output: Any) -> None:
+        if isinstance(module, FrozenLinear):
+            operations.append(2 * inputs[0].numel() * output.shape[-1])
+
+    docs: list[Any] = []
+    stages = {"tokenizer": seconds(docs.extend, map(nlp.make_doc, texts))}
+    with torch.nn.modules.module.register_module_forward_hook(count):
+        stages["transformer"] = seconds(nlp.get_pipe("transformer").pipe, docs)
+    stages |= {name: seconds(nlp.get_pipe(name).pipe, docs) for name in STAGES[2:]}
+    dtype = encoders_before(nlp)[0].attrs["encoder"].dtype
+    return Profile(
+        total,
+        [list(doc._.rst.edu_texts) for doc in docs],
+        stages,
+        str(dtype).removeprefix("torch."),
+        sum(operations) / stages["transformer"],
+        multiplication_limit(dtype),
+    )
+
+
+def multiplication_limit(dtype: Any) -> float:
+    """The best FLOP/s of one product, repeated, over shapes and over torch's two kernels."""
+    import torch
+
+    from spacy_c2r.encoder.linear import FrozenLinear
+
+    rates = []
+    for rows, width, outputs in [(512, 1024, 1024), (512, 1024, 4096), (2048, 2048, 2048)]:
+        inputs, weight = torch.randn(rows, width).to(dtype), torch.randn(outputs, width).to(dtype)
+        packed = FrozenLinear(weight, None, dtype, torch.device("cpu"))
+        for call in [(packed, inputs), (torch.nn.functional.linear, inputs, weight)]:
+            rates += [2 * rows * width * outputs / seconds(*call) for _ in range(5)]
+    return max(rates)
+
+
+def time_dipo(python: str, encoder: str, edus: list[list[str]]) -> float:
+    command = [python, str(Path(__file__).with_name("time_dipo.py")), encoder]
+    result = subprocess.run(command, input=json.dumps(edus), capture_output=True, text=True)
+    if result.returncode:
+        raise SystemExit(f"dipo failed:\n{result.stderr}")
+    return float(result.stdout.split()[-1])
+
+
+def main() -> None:
+    parser = argument_parser(__doc__, words=3000)
+    parser.add_argument("--dipo", metavar="PYTHON", help="the Python of an environment with dipo")
+    parser.add_argument("--dipo-encoder", default="answerdotai/ModernBERT-large", help="its name")
+    args = parser.parse_args()
+    texts = take_words((document.text for document in start(args)), args.words)
+    n_words = count_words(texts)
+    print(f"{len(texts)} articles, {n_words:,} words\n")
+
+    profiles = {model: in_new_process(profile, model, texts) for model in args.models}
+    times = {model: one.seconds for model, one in profiles.items()}
+    peer = None
+    if args.dipo:
+        peer = time_dipo(args.dipo, args.dipo_encoder, profiles[args.models[0]].edus)
+        times[f"dipo DMRST, {args.dipo_encoder}"] = peer
+    print_table(
+        ["Parser", "Words a second", "Times dipo"],
+        (
+            [name, round(n_words / t), f"{peer / t:.1f}" if peer else "-"]
+            for name, t in times.items()
+        ),
+    )
+    print_table(
+        ["Share of the time", *STAGES],
+        (
+            [model, *(f"{t / sum(one.stages.values()):.1%}" for t in one.stages.values())]
+            for model, one in profiles.items()
+        ),
+    )
+    print_table(
+        ["Encoder's linear layers", "Precision", "GFLOP/s", "Machine's limit", "Share of it"],
+        (
+            [model, precision, round(flops / 1e9), round(limit / 1e9), f"{flops / limit:.0%}"]
+            for model, (*_, precision, flops, limit) in profiles.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()
