@@ -43,7 +43,7 @@ vars:
   # NAME or NAME@REVISION. Only two_encoders uses the second.
   paper_encoder: google-t5/t5-large@150ebc2c4b72291e770f58e6057481c8d2ed331a
   paper_rst_encoder: FacebookAI/roberta-large
-  # Config overrides for the parsers alone.
+  # Config overrides for the parsers alone. On the command line, start the value with a space.
   paper_overrides: ""
 
 directories: [assets, corpus, training, metrics]

@@ -76,18 +76,19 @@ class Experiment:
 
     def _parser_overrides(self, variant: str, seed: int) -> Settings:
         given = self.overrides | self.parser_overrides
-        config = load_config(CONFIGS / f"{variant}.cfg", given)
-        training, n_documents = config["training"], len(read_documents(self.corpus / "train.jsonl"))
-        steps = ceil(n_documents / training["batcher"]["size"])
+        config = load_config(CONFIGS / f"{variant}.cfg")
+        batch_size = given.get("training.batcher.size", config["training"]["batcher"]["size"])
+        epoch_steps = ceil(len(read_documents(self.corpus / "train.jsonl")) / batch_size)
+        steps = given.get("training.max_steps") or epoch_steps * self.epochs
         overrides = _encoder("transformer", self.encoder) | {
             "system.seed": seed,
             "paths.train": str(self.corpus / "train.jsonl"),
             "paths.dev": str(self.corpus / "dev.jsonl"),
             # In steps, since spaCy would not score the last of a number of epochs.
             "training.max_epochs": 0,
-            "training.max_steps": steps * self.epochs,
-            "training.eval_frequency": steps,
-            "training.before_update.steps_per_epoch": steps * self.epochs / training["max_epochs"],
+            "training.max_steps": steps,
+            "training.eval_frequency": epoch_steps,
+            "training.before_update.steps_per_epoch": steps / config["training"]["max_epochs"],
         }
         if "profiler" in config["paths"]:
             overrides["paths.profiler"] = str(self.folder / "profiler" / "model-best")
