@@ -44,4 +44,4 @@ def __dir__() -> list[str]:
 
 # Stored Docs can be read with no pipeline loaded. The command line must start without spaCy.
 if "spacy.language" in sys.modules:
-    import_module(f"{__name__}.annotations").register_extensions()
+    import_module(f"{__name__}.annotations")

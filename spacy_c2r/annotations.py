@@ -10,16 +10,17 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from thinc.types import Ints2d
 
 from .discourse import Branch, Document, Edu, Sentence, Tree
-from .discourse.offsets import check_ranges, trim
+from .discourse.offsets import Range, check_ranges, trim
 from .words import Words, split_tokens
 
 FORMAT = 1
@@ -52,13 +53,6 @@ class Results:
 _decoded: WeakKeyDictionary[Doc, tuple[dict[Any, Any], Results]] = WeakKeyDictionary()
 
 
-def register_extensions() -> None:
-    Doc.set_extension("edus", getter=_get_edus, setter=_set_edus, force=True)
-    Doc.set_extension("rst", getter=_get_rst, setter=_set_rst, force=True)
-    Span.set_extension("ndp", getter=_get_ndp, force=True)
-    Span.set_extension(_NAME, default=None, force=True)
-
-
 def read(doc: Doc) -> Results:
     stored = _stored(doc)
     source, results = _decoded.get(doc, ({}, None))
@@ -83,12 +77,13 @@ def write(doc: Doc, results: Results) -> None:
     branches = results.branches
     for key in _stored(doc):
         del doc.user_data[key]
-    doc.user_data["._.", _NAME, 0, doc[:].end_char] = {
+    value = {
         "format": FORMAT,
         "edus": rows(results.edus),
         "sentences": rows(results.sentences),
         "nodes": None if branches is None else [[*b[:2], [*b.splits], *b[3:]] for b in branches],
     }
+    doc[:]._.set(_NAME, value)
     _decoded[doc] = _stored(doc), results
 
 
@@ -106,7 +101,8 @@ def to_doc(nlp: Language, document: Document) -> Doc:
     doc = nlp.make_doc(document.text)
     if doc.text != document.text:
         raise ValueError(f"The {nlp.lang!r} tokenizer changed the text, so offsets would be wrong.")
-    doc = split_tokens(doc, [edge for item in (*tree.edus, *sentences) for edge in item[:2]])
+    ranges: list[Range] = [*tree.edus, *sentences]
+    doc = split_tokens(doc, [edge for item in ranges for edge in (item.start, item.end)])
     if sentences:
         words = Words.of(doc)
         starts = np.zeros(len(words.tokens) + 1, bool)
@@ -135,7 +131,7 @@ def set_sentence_starts(doc: Doc, words: Words, starts: np.ndarray) -> None:
         new = starts & (sentence_marks(doc, words) == 0)
         tokens[words.tokens[new]] = 1
         tokens[tokens == 0] = -1
-        doc.from_array([SENT_START], tokens.astype(np.uint64))
+        doc.from_array([SENT_START], cast(Ints2d, tokens.astype(np.uint64)[:, None]))
 
 
 def sentences_of(doc: Doc) -> list[Sentence]:
@@ -158,7 +154,8 @@ def _checksum(text: str, start: int, end: int) -> int:
 
 def _decode(text: str, stored: dict[Any, Any]) -> Results:
     """Join the parts that `Doc.from_docs` leaves, less what `Span.as_doc` has cut away."""
-    parts, covered = [], 0
+    parts: list[Results] = []
+    covered = 0
     for (_, _, start, end), value in sorted(stored.items()):
         if value["format"] > FORMAT:
             raise ValueError(
@@ -181,11 +178,15 @@ def _decode(text: str, stored: dict[Any, Any]) -> Results:
         branches += [branch.shifted(len(edus)) for branch in part.branches or ()]
         edus += part.edus or ()
     sentences = [sentence for part in parts for sentence in part.sentences or ()]
-    stages = {"edus": edus, "branches": branches, "sentences": sentences}
-    known = {stage: {getattr(part, stage) is not None for part in parts} for stage in stages}
-    if len(known["edus"]) > 1:
+    segmented = [part.edus is not None for part in parts]
+    if any(segmented) and not all(segmented):
         raise StaleResultsError
-    return Results(text, **{k: None if False in known[k] else v for k, v in stages.items()})  # type: ignore[arg-type]
+    return Results(
+        text,
+        edus if all(segmented) else None,
+        branches if all(part.branches is not None for part in parts) else None,
+        sentences if all(part.sentences is not None for part in parts) else None,
+    )
 
 
 def _decode_part(text: str, offset: int, value: dict[str, Any]) -> Results:
@@ -261,3 +262,9 @@ def _get_ndp(span: Span) -> str | None:
     start, end = trim(results.text, span.start_char, span.end_char)
     index = bisect_right(sentences, start, key=lambda sentence: sentence.start) - 1
     return sentences[index].ndp if index >= 0 and start < end <= sentences[index].end else None
+
+
+Doc.set_extension("edus", getter=_get_edus, setter=_set_edus, force=True)
+Doc.set_extension("rst", getter=_get_rst, setter=_set_rst, force=True)
+Span.set_extension("ndp", getter=_get_ndp, force=True)
+Span.set_extension(_NAME, default=None, force=True)

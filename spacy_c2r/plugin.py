@@ -1,7 +1,6 @@
 """What spaCy loads through our entry points: extensions, factories and registered functions."""
 
-from . import glossary
-from .annotations import register_extensions
+from . import annotations, glossary
 from .architectures import encoder, heads, sublayers
 from .pipeline import scorers
 from .pipeline.parser import make_rst_parser
@@ -10,6 +9,7 @@ from .pipeline.segmenter import make_edu_segmenter
 from .training import callbacks, corpus, stages
 
 __all__ = [
+    "annotations",
     "callbacks",
     "corpus",
     "encoder",
@@ -22,5 +22,4 @@ __all__ = [
     "sublayers",
 ]
 
-register_extensions()
 glossary.register()

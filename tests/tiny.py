@@ -91,8 +91,18 @@ def transformer_config(encoder, **settings):
 
 def parser_config(**settings):
     model = {
-        "pooling": {"@layers": "spacy_c2r.EdgePooling.v1", "width": 32, "dropout": 0.0},
-        "context": {"@layers": "spacy_c2r.BreakContext.v1", "width": 32, "dropout": 0.0},
+        "pooling": {
+            "@layers": "spacy_c2r.EdgePooling.v1",
+            "width": 32,
+            "dropout": 0.1,
+            "noise": 0.1,
+        },
+        "context": {
+            "@layers": "spacy_c2r.BreakContext.v1",
+            "width": 32,
+            "outline_width": 8,
+            "dropout": 0.0,
+        },
         "splitter": {"@layers": "spacy_c2r.TableSplitter.v1", "split_width": 16, "label_width": 32},
         "content": {"@layers": "spacy_c2r.ContentEmbeddings.v1", "frozen_epochs": 2},
     }

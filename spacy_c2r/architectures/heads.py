@@ -1,4 +1,4 @@
-"""The registered architectures of the three components. The defaults are the shipped pipelines'."""
+"""The registered architectures of the three components."""
 
 from collections.abc import Callable
 from typing import Any
@@ -31,6 +31,7 @@ def build_profiler(
     sentence_lstm: bool = True,
     members: int = 1,
     dropout: float = 0.3,
+    noise: float = 0.0,
     paragraph_dropout: float = 0.15,
     balance: float = 0.3,
 ) -> Model:
@@ -45,6 +46,7 @@ def build_parser(
     content: Builder | None = None,
     members: int = 1,
     threshold: float = 0.01,
+    temperature: float = 1.0,
     length_penalty: float | None = None,
     oracle_rate: float = 0.0,
     oracle_from_epoch: int = 0,
@@ -64,4 +66,5 @@ def build_parser(
         objective=objective,
         members=members,
         threshold=threshold,
+        temperature=temperature,
     )

@@ -9,7 +9,9 @@ from .heads import Builder
 
 
 @registry.layers("spacy_c2r.EdgePooling.v1")
-def edge_pooling(width: int = 256, dropout: float = 0.3) -> Builder:
+def edge_pooling(
+    width: int = 256, cohesion: bool = True, dropout: float = 0.55, noise: float = 0.7
+) -> Builder:
     return partial(pooling.EdgePooling, **locals())
 
 
@@ -29,7 +31,7 @@ def content_labels() -> Builder:
 
 
 @registry.layers("spacy_c2r.BreakContext.v1")
-def break_context(width: int = 256, depth: int = 2, dropout: float = 0.3) -> Builder:
+def break_context(width: int = 256, outline_width: int = 128, dropout: float = 0.3) -> Builder:
     return partial(context.BreakContext, **locals())
 
 

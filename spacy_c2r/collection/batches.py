@@ -1,6 +1,5 @@
 """Cutting a stream into batches, and parsing one so that a bad document spoils no other."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -72,10 +71,6 @@ class BatchParser:
     def _nlp(self) -> "Language":
         if fingerprint(self.model) != self.fingerprint:
             raise ValueError(f"the model {self.model!r} is not the one that this run started with")
-        # oneDNN keeps a kernel of half a megabyte for each of the last 1,024 shapes, which looks
-        # like a leak. Compiling one again takes a fifth of a millisecond.
-        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(cache, "64")
         import torch
 
         torch.set_num_threads(max(1, torch.get_num_threads() // self.shares))

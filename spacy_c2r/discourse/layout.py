@@ -27,7 +27,8 @@ def paragraph_starts(text: str) -> list[int]:
     A blank line always ends a paragraph. A single line break does too, unless the line was only
     wrapped: it is full, or its sentence plainly goes on.
     """
-    lines, end = [], 0
+    lines: list[_Line] = []
+    end = 0
     for match in _LINE.finditer(text):
         breaks = len(_LINE_END.findall(text, end, match.start()))
         lines.append(_Line(match.start(), match[0], breaks > 1 or not lines))

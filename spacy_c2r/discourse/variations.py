@@ -2,14 +2,15 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from .document import Document
 from .layout import paragraph_starts
 from .offsets import trim
-from .tree import Tree
+from .tree import Branch, Tree
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _TOKEN_EDGE = re.compile(
@@ -38,14 +39,7 @@ def _retyped(retype: Callable[[str], str]) -> Callable[[Document], Iterator[Docu
         text = retype(document.text)
         solid = ([m.start() for m in re.finditer(r"\S", each)] for each in (document.text, text))
         moved = dict(zip(*solid, strict=True))
-        edus, sentences = (
-            tuple(
-                item._replace(start=moved[item.start], end=moved[item.end - 1] + 1)
-                for item in items
-            )
-            for items in (document.tree.edus, document.sentences)
-        )
-        yield replace(document, tree=Tree(text, edus, document.tree.branches), sentences=sentences)
+        yield _moved(document, text, moved, document.tree.branches)
 
     return vary
 
@@ -57,16 +51,24 @@ def _paragraphs_alone(document: Document) -> Iterator[Document]:
     for node in tree.nodes:
         if (node.start_char, node.end_char) in extents:
             branches = [n.branch.shifted(-node.start) for n in node.walk() if n.branch]
-            start, end = node.start_char, node.end_char
-            edus, sentences = (
-                tuple(
-                    item._replace(start=item.start - start, end=item.end - start)
-                    for item in items
-                    if start <= item.start and item.end <= end
-                )
-                for items in (node.edus, document.sentences)
-            )
-            yield replace(document, tree=Tree(node.text, edus, branches), sentences=sentences)
+            moved = {node.start_char + offset: offset for offset in range(len(node.text))}
+            yield _moved(document, node.text, moved, branches)
+
+
+def _moved(
+    document: Document, text: str, moved: Mapping[int, int], branches: Iterable[Branch]
+) -> Document:
+    """The EDUs and sentences whose first and last characters have a place in the new text."""
+
+    def move(ranges: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(
+            item._replace(start=moved[item.start], end=moved[item.end - 1] + 1)
+            for item in ranges
+            if item.start in moved and item.end - 1 in moved
+        )
+
+    tree = Tree(text, move(document.tree.edus), branches)
+    return replace(document, tree=tree, sentences=move(document.sentences))
 
 
 VARIATIONS = {

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from .cache import VectorCache, Vectors
 from .checkpoint import Checkpoint, load_checkpoint
-from .linear import has_native_bfloat16
+from .linear import has_native_bfloat16, limit_kernel_caches
 from .stacks import Stack, build_stack
 from .typography import Passage
 from .windows import Window, Wordpieces, align, cut_windows
@@ -77,6 +77,7 @@ class FrozenEncoder:
     def encode(self, passages: Sequence[Passage]) -> list[Vectors]:
         """An array (n_words, n_layers, width) for each passage."""
         if self._cache is None:
+            limit_kernel_caches()
             return self._load().encode(passages)
         encoded = []
         for passage in passages:

@@ -1,5 +1,7 @@
 """The encoder's matrix products, which are nearly all of its time."""
 
+import os
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -15,6 +17,13 @@ def has_native_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return _has_onednn(device) and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def limit_kernel_caches() -> None:
+    """oneDNN keeps a kernel of half a megabyte for each of the last 1,024 shapes, which on texts
+    of all lengths looks like a leak. It reads these variables at its first use."""
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "128")
 
 
 def _has_onednn(device: torch.device) -> bool:

@@ -14,7 +14,8 @@ class ContentInput(nn.Module):
 
     def __init__(self, profiler: dict[str, Any]):
         super().__init__()
-        self.profiler = Profiler(**profiler | {"members": 1}).requires_grad_(False)
+        profiler = profiler | {"members": 1}
+        self.profiler = Profiler(**profiler).requires_grad_(False)
 
     def copy_weights(self, trained: Profiler) -> None:
         weights = trained.state_dict()

@@ -9,24 +9,51 @@ from .units import N_BREAKS, NO_BREAK, PARAGRAPH, Batch
 
 
 class BreakContext(nn.Module):
-    """Residual BiLSTM layers over the EDUs and the breaks on either side of each."""
+    """Two residual BiLSTMs over the EDUs and the breaks on either side of each.
 
-    def __init__(self, in_width: int, *, width: int, depth: int, dropout: float):
+    Between them, unless `outline_width` is 0, are BiLSTMs over the sentences and the paragraphs.
+    """
+
+    def __init__(self, in_width: int, *, width: int, outline_width: int, dropout: float):
         super().__init__()
         self.width = width
         self.project = Linear(in_width, width)
         self.breaks = nn.Embedding(N_BREAKS**2, width)
         nn.init.normal_(self.breaks.weight, std=0.3)
-        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
-        self.lstms = nn.ModuleList(BiLSTM(width, width) for _ in range(depth))
+        outline = [_Outline(width, outline_width)] if outline_width else []
+        self.layers = nn.ModuleList([_OverEdus(width), *outline, _OverEdus(width)])
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(len(self.layers) + 1))
         self.dropout = Dropout(dropout)
 
     def forward(self, edus: Tensor, batch: Batch) -> Tensor:
         breaks = self.breaks(batch.break_before * N_BREAKS + batch.break_after)
         states = self.project(edus.relu()) + breaks
-        for norm, lstm in zip(self.norms, self.lstms, strict=False):
-            states = states + 2 * lstm(self.dropout(norm(states)), batch.packing)
+        for norm, layer in zip(self.norms, self.layers, strict=False):
+            states = states + 2 * layer(self.dropout(norm(states)), batch)
         return self.dropout(self.norms[-1](states))
+
+
+class _OverEdus(nn.Module):
+    def __init__(self, width: int):
+        super().__init__()
+        self.lstm = BiLSTM(width, width)
+
+    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+        return self.lstm(states, batch.packing)
+
+
+class _Outline(nn.Module):
+    def __init__(self, in_width: int, width: int):
+        super().__init__()
+        self.lstms = nn.ModuleList(BiLSTM(in_width, width) for _ in range(2))
+        self.project = Linear(2 * width, in_width)
+
+    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+        levels = [
+            lstm(groups.mean(states), packing).index_select(0, groups.owners)
+            for lstm, (groups, packing) in zip(self.lstms, batch.outline, strict=True)
+        ]
+        return self.project(torch.cat(levels, dim=1))
 
 
 class ParagraphContext(nn.Module):

@@ -1,12 +1,18 @@
 """Layers that the heads share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 _GROUP_STEPS = 8192
+
+
+def average(members: Iterable[Tensor]) -> Tensor:
+    """The mean of an ensemble's outputs, added in order so that batching cannot change it."""
+    first, *others = members
+    return sum(others, first) / (1 + len(others))
 
 
 class Dropout(nn.Dropout):
@@ -19,6 +25,22 @@ class Dropout(nn.Dropout):
         words = torch.empty(-(-input.numel() // 8), dtype=torch.int64, device=input.device)
         draws = words.random_(-(2**63), None).view(torch.uint8)[: input.numel()].view(input.shape)
         return input * (draws >= dropped).to(input.dtype).mul_(256 / (256 - dropped))
+
+
+class Noise(nn.Module):
+    """Gaussian noise in training, as a share of the values' own spread.
+
+    After the first projection it keeps a head from recognising its training texts by heart.
+    """
+
+    def __init__(self, level: float):
+        super().__init__()
+        self.level = level
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.level:
+            return values
+        return values + self.level * values.std() * torch.randn_like(values)
 
 
 class LayerMix(nn.Module):

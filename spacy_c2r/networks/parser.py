@@ -14,7 +14,7 @@ from torch.nn import functional
 from . import decoding, oracle
 from .content import ContentInput
 from .decoding import Decision, Edge, Options, Span
-from .layers import LayerMix
+from .layers import LayerMix, average
 from .oracle import NO_LABEL, GoldNode
 from .spans import Spans
 from .units import SENTENCE, Batch, Units, hide_paragraphs
@@ -53,14 +53,16 @@ class Parser(nn.Module):
         objective: Objective,
         members: int,
         threshold: float,
+        temperature: float,
     ):
         super().__init__()
         self.objective, self.threshold, self.epoch = objective, threshold, 0
+        self.temperature = temperature
         self.mix = LayerMix(n_layers, in_width)
         self.content: ContentInput | None = content(profiler) if content else None
         content_width = self.content.width if self.content else 0
-        self.poolings = nn.ModuleList(pooling(in_width) for _ in range(members))
-        self.contexts = nn.ModuleList(context(p.width + content_width) for p in self.poolings)
+        self.poolings: Any = nn.ModuleList(pooling(in_width) for _ in range(members))
+        self.contexts: Any = nn.ModuleList(context(p.width + content_width) for p in self.poolings)
         self.splitters: Any = nn.ModuleList(splitter(c.width, n_labels) for c in self.contexts)
         self.set_epoch(0)
 
@@ -71,16 +73,15 @@ class Parser(nn.Module):
 
     def forward(self, batch: Batch) -> list[Any]:
         """What each member's splitter needs to score any span of the batch."""
-        words = self.mix(batch.vectors)
+        words = self.poolings[0].gather(self.mix(batch.vectors), batch)
         content = [self.content(batch)] if self.content else []
-        return [
-            splitter.prepare(
-                context(torch.cat([pool(words, batch), *content], dim=1), batch), batch
-            )
-            for pool, context, splitter in zip(
-                self.poolings, self.contexts, self.splitters, strict=True
-            )
-        ]
+        prepared = []
+        for pool, context, splitter in zip(
+            self.poolings, self.contexts, self.splitters, strict=True
+        ):
+            edus = torch.cat([pool(words, batch), *content], dim=1)
+            prepared.append(splitter.prepare(context(edus, batch), batch))
+        return prepared
 
     def loss(self, documents: Sequence[Units], trees: Sequence[Sequence[GoldNode]]) -> Tensor:
         objective = self.objective
@@ -123,7 +124,7 @@ class Parser(nn.Module):
             self.threshold,
         )
         return [
-            [Decision(start - by, split - by, end - by, *rest) for start, split, end, *rest in tree]
+            [Decision(d.start - by, d.split - by, d.end - by, *d[3:]) for d in tree]
             for tree, by in zip(trees, offsets, strict=True)
         ]
 
@@ -145,11 +146,11 @@ class Parser(nn.Module):
         options: list[Options] = []
         for portion in bounds.split(portions.unique_consecutive(return_counts=True)[1].tolist()):
             spans = Spans(batch, *portion.T)
-            logits = sum(
+            logits = average(
                 splitter.split_logits(splitter.read(states, spans), spans)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
-            options += _likely_splits(spans, logits / len(prepared), self.threshold)
+            options += _likely_splits(spans, logits / self.temperature, self.threshold)
         return options
 
     def _label_probabilities(
@@ -159,11 +160,11 @@ class Parser(nn.Module):
         for portion in batch.starts.new_tensor(edges).split(_MAX_CANDIDATES):
             starts, splits, ends = portion.T
             spans = Spans(batch, starts, ends)
-            logits = sum(
+            logits = average(
                 splitter.label_logits(splitter.read(states, spans), spans, splits)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
-            probabilities.append((logits / len(prepared)).softmax(dim=1))
+            probabilities.append(logits.softmax(dim=1))
         return torch.cat(probabilities).cpu().numpy()
 
 

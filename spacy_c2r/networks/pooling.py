@@ -1,26 +1,38 @@
-"""The parser's first sublayer: mixed word vectors to one vector an EDU."""
+"""The parser's first sublayer: mixed word vectors to one vector an EDU.
+
+`gather` has no weights, so it runs once for all the members of an ensemble.
+"""
 
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, Dropout, Packing
+from .cohesion import N_FEATURES, cohesion
+from .layers import BiLSTM, Dropout, Noise, Packing
 from .linear import Linear
 from .units import Batch
 
 
 class EdgePooling(nn.Module):
-    """A projection of the EDU's mean, first and last words."""
+    """A projection of the EDU's mean, first and last words, and of its lexical cohesion."""
 
-    def __init__(self, in_width: int, *, width: int, dropout: float):
+    def __init__(self, in_width: int, *, width: int, cohesion: bool, dropout: float, noise: float):
         super().__init__()
         self.width = width
         self.project = Linear(3 * in_width, width)
-        self.dropout = Dropout(dropout)
+        self.cohesion = Linear(N_FEATURES, width) if cohesion else None
+        self.dropout, self.noise = Dropout(dropout), Noise(noise)
 
-    def forward(self, words: Tensor, batch: Batch) -> Tensor:
+    def gather(self, words: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        means = batch.words.mean(words)
         edges = words.index_select(0, torch.stack([batch.starts, batch.ends - 1], dim=1).flatten())
-        pooled = torch.cat([2 * batch.words.mean(words), edges.view(len(batch.starts), -1)], dim=1)
-        return self.project(self.dropout(pooled))
+        # The factors bring means and cosines near the spread of a single word's vector.
+        pooled = torch.cat([2 * means, edges.view(len(means), -1)], dim=1)
+        return pooled, 5 * torch.cat([cohesion(edus) for edus in means.split(batch.sizes)])
+
+    def forward(self, gathered: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
+        pooled, cosines = gathered
+        edus = self.noise(self.project(self.dropout(pooled)))
+        return edus if self.cohesion is None else edus + self.cohesion(cosines)
 
 
 class LSTMPooling(nn.Module):
@@ -32,7 +44,10 @@ class LSTMPooling(nn.Module):
         self.lstm = BiLSTM(in_width, width)
         self.dropout = Dropout(dropout)
 
-    def forward(self, words: Tensor, batch: Batch) -> Tensor:
+    def gather(self, words: Tensor, batch: Batch) -> Tensor:
+        return words.index_select(0, batch.words.rows)
+
+    def forward(self, gathered: Tensor, batch: Batch) -> Tensor:
         runs = batch.words
-        states = self.lstm(self.dropout(words.index_select(0, runs.rows)), Packing(runs.lengths))
+        states = self.lstm(self.dropout(gathered), Packing(runs.lengths))
         return runs.sum(states) / runs.lengths[:, None]

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix
+from .layers import BiLSTM, Dropout, LayerMix, Noise, average
 from .linear import Linear
 from .ragged import log_bucket
 from .units import N_BREAKS, SENTENCE, Batch, Units, hide_paragraphs
@@ -32,6 +32,7 @@ class Profiler(nn.Module):
         sentence_lstm: bool,
         members: int,
         dropout: float,
+        noise: float,
         paragraph_dropout: float,
         balance: float,
     ):
@@ -42,7 +43,7 @@ class Profiler(nn.Module):
         self.dropout = Dropout(dropout)
         self.register_buffer("log_prior", torch.zeros(n_labels))
         self.branches = nn.ModuleList(
-            ContentBranch(in_width, width, dropout) for _ in range(members)
+            ContentBranch(in_width, width, dropout, noise) for _ in range(members)
         )
         self.classifiers = nn.ModuleList(
             _Classifier(width, n_labels, sentence_lstm, dropout) for _ in range(members)
@@ -72,7 +73,7 @@ class Profiler(nn.Module):
     def decode(self, documents: Sequence[Units]) -> list[tuple[Tensor, Tensor]]:
         """Each document's labels and their probabilities."""
         batch = Batch(documents)
-        logits = sum(self(batch.vectors, batch)) / len(self.branches)
+        logits = average(self(batch.vectors, batch))
         labels = (logits - self.balance * self.log_prior).argmax(dim=1, keepdim=True)
         chosen = logits.softmax(dim=1).gather(1, labels)[:, 0]
         return list(zip(labels[:, 0].split(batch.sizes), chosen.split(batch.sizes), strict=True))
@@ -81,11 +82,12 @@ class Profiler(nn.Module):
 class ContentBranch(nn.Module):
     """Attention over each unit's words, plus attention over the document's units."""
 
-    def __init__(self, in_width: int, width: int, dropout: float):
+    def __init__(self, in_width: int, width: int, dropout: float, noise: float):
         super().__init__()
         self.project = Linear(in_width, width)
         self.local_hidden = Linear(width, _ATTENTION_WIDTH)
         self.local_score = Linear(_ATTENTION_WIDTH, 1, bias=False)
+        self.noise = Noise(noise)
         self.norm = nn.LayerNorm(width)
         self.global_heads = Linear(width, 2 * _ATTENTION_WIDTH + width)
         self.dropout = Dropout(dropout)
@@ -94,6 +96,7 @@ class ContentBranch(nn.Module):
         states = self.project(words).relu().index_select(0, batch.words.rows)
         scores = self.local_score(self.local_hidden(states).tanh())[:, 0]
         local = self.norm(batch.words.sum(batch.words.log_softmax(scores).exp()[:, None] * states))
+        local = self.noise(local)
         heads = self.global_heads(self.dropout(local))
         attended = [
             _attend(block)

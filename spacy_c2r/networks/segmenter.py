@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix, Packing
+from .layers import BiLSTM, Dropout, LayerMix, Packing, average
 from .linear import Linear
 from .ragged import Runs
 from .units import N_BREAKS, NO_BREAK, Batch, Units, hide_paragraphs
@@ -60,8 +60,8 @@ class Segmenter(nn.Module):
 
     def decode(self, documents: Sequence[Units]) -> list[Tensor]:
         """Each document's probabilities (n_words, 3)."""
-        logits = sum(logits[:, :3] for logits in self(documents)) / len(self.members)
-        return logits.softmax(dim=1).split([len(units.starts) for units in documents])
+        logits = average(logits[:, :3] for logits in self(documents))
+        return list(logits.softmax(dim=1).split([len(units.starts) for units in documents]))
 
 
 class _Stretches:

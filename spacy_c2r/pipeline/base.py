@@ -218,4 +218,4 @@ class HeadPipe(TrainablePipe):
 def _batches(documents: Sequence[Units]) -> Iterator[Sequence[Units]]:
     totals = np.cumsum([len(units.vectors) for units in documents]) // _BATCH_WORDS
     for total in np.unique(totals):
-        yield [documents[index] for index in np.flatnonzero(totals == total)]
+        yield [documents[index] for index in np.flatnonzero(totals == total).tolist()]

@@ -1,13 +1,14 @@
 """Fitting each component's confidences to held-out documents, by Platt scaling."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from spacy.language import Language
 from torch.nn import functional
 
 from ..discourse import Document, calibration
-from ..pipeline.base import UNCALIBRATED
+from ..pipeline.base import UNCALIBRATED, HeadPipe
 from .evaluation import outcomes, predict, with_content_types
 
 
@@ -27,7 +28,7 @@ def calibrate(nlp: Language, documents: Sequence[Document]) -> None:
     }
     for name, (annotated, given, of) in tasks.items():
         if name in nlp.pipe_names and annotated:
-            settings = nlp.get_pipe(name).cfg
+            settings = cast(HeadPipe, nlp.get_pipe(name)).cfg
             settings["calibration"] = list(UNCALIBRATED)
             settings["calibration"] = fit(outcomes(predict(nlp, annotated, given), of))
 
