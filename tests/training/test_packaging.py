@@ -1,0 +1,23 @@
+import re
+
+import pytest
+import spacy
+
+from spacy_c2r.training.packaging import write_package
+
+
+def packaged(nlp, tmp_path):
+    write_package(nlp, tmp_path / "en_tiny", "1.0")
+    return spacy.load(tmp_path / "en_tiny/en_tiny/data")
+
+
+@pytest.mark.parametrize("run", ["=" * 2000, "(" * 500, "🙂!" * 400], ids=["rule", "open", "emoji"])
+def test_an_unbroken_string_is_one_token(nlp, tmp_path, run):
+    doc = packaged(nlp, tmp_path)(f"Ships (slowed) {run} again!!")
+    assert [token.text for token in doc] == ["Ships", "(", "slowed", ")", run, "again", "!", "!"]
+    assert doc._.rst.root.text == doc.text
+
+
+def test_a_languages_own_whole_tokens_are_kept(nlp, tmp_path):
+    nlp.tokenizer.token_match = re.compile("(?i)^well-known$").match
+    assert len(packaged(nlp, tmp_path).make_doc("Well-known " + "!" * 600)) == 2
