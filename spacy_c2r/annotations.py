@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
@@ -54,9 +55,12 @@ _decoded: WeakKeyDictionary[Doc, tuple[dict[Any, Any], Results]] = WeakKeyDictio
 
 
 def read(doc: Doc) -> Results:
-    stored = _stored(doc)
     source, results = _decoded.get(doc, ({}, None))
-    if results is None or source != stored:
+    # Writing replaces every stored value, so one vouches for all, however large `user_data` is.
+    if results and any(doc.user_data.get(key) is source[key] for key in islice(source, 1)):
+        return results
+    stored = _stored(doc)
+    if results is None or source or stored:
         results = _decode(doc.text, stored)
         _decoded[doc] = stored, results
     return results
@@ -137,7 +141,8 @@ def set_sentence_starts(doc: Doc, words: Words, starts: np.ndarray) -> None:
 def sentences_of(doc: Doc) -> list[Sentence]:
     """The Doc's own sentences, trimmed, with no content types."""
     words = Words.of(doc)
-    return [Sentence(*extent) for extent in words.extents(sentence_marks(doc, words) == 1)]
+    opens = sentence_marks(doc, words) == 1
+    return [Sentence(*extent) for extent in words.extents(opens, doc.text)]
 
 
 def _stored(doc: Doc) -> dict[Any, Any]:
@@ -215,8 +220,11 @@ def _decode_part(text: str, offset: int, value: dict[str, Any]) -> Results:
 
 
 def span_at(doc: Doc, start: int, end: int) -> Span:
-    span = doc.char_span(start, end)
-    if span is None:
+    span = doc.char_span(start, end, alignment_mode="expand")
+    # White space at the edge of a merged token is no part of the unit, and does no harm.
+    if span is None or (
+        (span.start_char, span.end_char) != (start, end) and len(span.text.strip()) != end - start
+    ):
         raise ValueError(
             f"The discourse unit at characters {start} to {end} has an edge inside a token, "
             "as after merging tokens across it. Its offsets are still in `doc._.rst`. To have "

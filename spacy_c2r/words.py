@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc
 
+from .discourse.offsets import trim
 from .encoder.typography import Passage, typeset
 
 Indices = NDArray[np.int64]
@@ -28,10 +29,12 @@ class Words(NamedTuple):
         """The word at each character offset, or the next word for an offset in white space."""
         return np.searchsorted(self.ends, list(offsets), side="right")
 
-    def extents(self, opens: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    def extents(self, opens: NDArray[np.bool_], text: str) -> list[tuple[int, int]]:
         """The character ranges of the runs of words that start where `opens` is true."""
         closes = np.roll(opens, -1)
-        return list(zip(self.starts[opens].tolist(), self.ends[closes].tolist(), strict=True))
+        extents = zip(self.starts[opens].tolist(), self.ends[closes].tolist(), strict=True)
+        # A merged token may have white space at an edge.
+        return [trim(text, *extent) for extent in extents]
 
 
 def passage(doc: Doc) -> Passage:

@@ -120,6 +120,24 @@ def test_merging_tokens_shifts_nothing(doc):
         _ = doc._.edus
 
 
+def test_merging_white_space_into_a_token_keeps_the_spans(doc):
+    before = [edu.text for edu in doc._.edus]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[7:10])
+    assert doc[7].text == "\n\nThe crew"
+    assert [edu.text.strip() for edu in doc._.edus] == before
+
+
+def test_reading_again_does_not_search_the_user_data(doc):
+    class Unsearchable(dict):
+        items = None
+
+    doc.user_data = Unsearchable(doc.user_data)
+    assert doc[:2]._.ndp == "main_event"
+    doc.user_data = {}
+    assert doc._.rst is None
+
+
 def test_a_newer_format_is_refused(doc):
     newer = doc.copy()
     [stored] = (value for key, value in newer.user_data.items() if key[1] == "c2r")

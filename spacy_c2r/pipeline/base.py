@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import srsly
 import torch
+from safetensors import SafetensorError
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -47,6 +48,11 @@ class HeadPipe(TrainablePipe):
     @property
     def head(self) -> Head:
         return self.model.shims[0]._model
+
+    @property
+    def device(self) -> torch.device:
+        """Where the weights are. thinc's current device is the CPU in every new thread."""
+        return next(self.head.parameters()).device
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -144,7 +150,7 @@ class HeadPipe(TrainablePipe):
         pass
 
     def vectors(self, doc: Doc, words: Words, encoder: str = "encoder") -> Tensor:
-        return tensor(word_vectors(doc, words, self.cfg[encoder], self.name))
+        return tensor(word_vectors(doc, words, self.cfg[encoder], self.name), self.device)
 
     def breaks(self, text: str, words: Words, sentences: Iterable[Range] = ()) -> np.ndarray:
         """A head that saw no paragraph breaks in training is shown none."""
@@ -188,7 +194,13 @@ class HeadPipe(TrainablePipe):
             "cfg": lambda file: self.cfg.update(srsly.read_json(file)),
             WEIGHTS_FILE: lambda file: self.head.from_bytes(file.read_bytes()),
         }
-        util.from_disk(path, readers, exclude)
+        try:
+            util.from_disk(path, readers, exclude)
+        except (SafetensorError, RuntimeError) as error:
+            raise OSError(
+                f"Cannot load the weights in {path}, which may be damaged or not fit the config. "
+                f"Install or train the pipeline again. {error}"
+            ) from error
         return self
 
     def _require_network(self) -> None:

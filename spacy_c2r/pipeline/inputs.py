@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from thinc.util import get_torch_default_device
 from torch import Tensor
 
 from ..annotations import sentences_of
@@ -15,9 +14,9 @@ from ..networks.units import PARAGRAPH, SENTENCE, Units
 from ..words import Words
 
 
-def tensor(array: np.ndarray) -> Tensor:
+def tensor(array: np.ndarray, device: torch.device) -> Tensor:
     # Arrays from a deserialised Doc are read-only, which torch warns of.
-    return torch.from_numpy(np.require(array, requirements="W")).to(get_torch_default_device())
+    return torch.from_numpy(np.require(array, requirements="W")).to(device)
 
 
 def word_breaks(words: Words, sentences: Iterable[Range], paragraphs: Iterable[int]) -> np.ndarray:
@@ -32,7 +31,8 @@ def make_units(vectors: Tensor, words: Words, breaks: np.ndarray, ranges: Sequen
     """A word that a range's edge falls inside counts on both sides of it."""
     starts = words.containing(item.start for item in ranges)
     ends = words.containing(item.end - 1 for item in ranges) + 1
-    return Units(vectors, tensor(starts), tensor(ends), tensor(breaks[starts]))
+    arrays = starts, ends, breaks[starts]
+    return Units(vectors, *(tensor(array, vectors.device) for array in arrays))
 
 
 def require_sentences(doc: Doc, reader: str) -> list[Sentence]:

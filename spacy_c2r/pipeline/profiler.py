@@ -60,7 +60,8 @@ class NdpProfiler(HeadPipe):
         labels = [self.labels.index(s.ndp) if s.ndp in self.labels else -1 for s in sentences]
         if max(labels, default=-1) < 0:
             return None
-        return self._units(example.predicted, words, sentences), tensor(np.array(labels))
+        target = tensor(np.array(labels), self.device)
+        return self._units(example.predicted, words, sentences), target
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
         self.cfg["labels"] = sorted(set(_content_types(references)))

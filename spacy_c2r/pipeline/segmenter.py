@@ -44,8 +44,8 @@ class EduSegmenter(HeadPipe):
     """Finds EDUs, and sentence starts where none are set. What the Doc already has is kept."""
 
     def units(self, doc: Doc, words: Words) -> Units:
-        numbers = tensor(np.arange(len(words.tokens)))
-        breaks = tensor(self.breaks(doc.text, words))
+        numbers = tensor(np.arange(len(words.tokens)), self.device)
+        breaks = tensor(self.breaks(doc.text, words), self.device)
         return Units(self.vectors(doc, words), numbers, numbers + 1, breaks)
 
     def annotate(self, doc: Doc, prediction: Tensor | None) -> None:
@@ -62,7 +62,8 @@ class EduSegmenter(HeadPipe):
             opens = certain | (edu + sentence > 0.5)
             chances = np.array(self.confidences((edu + sentence)[opens]))
             confidences = np.where(certain[opens], 1.0, chances).tolist()
-            edus = [Edu(*e, c) for e, c in zip(words.extents(opens), confidences, strict=True)]
+            extents = words.extents(opens, results.text)
+            edus = [Edu(*e, c) for e, c in zip(extents, confidences, strict=True)]
             annotations.write(doc, replace(results, edus=edus, branches=None))
         else:
             opens = sentence > 0.5
@@ -86,7 +87,7 @@ class EduSegmenter(HeadPipe):
             offsets, *columns = zip(*rows, strict=True)
             for index, (numbers, column) in enumerate(zip(classes, columns, strict=True), 1):
                 targets[words.containing(offsets), index] = [numbers.get(t, -1) for t in column]
-        return self.units(example.predicted, words), tensor(targets)
+        return self.units(example.predicted, words), tensor(targets, self.device)
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
         segmented = [doc for doc in references if annotations.read(doc).edus]

@@ -1,4 +1,5 @@
 import pickle
+import shutil
 
 import pytest
 import spacy
@@ -161,3 +162,14 @@ def test_every_registered_name_resolves():
     for registry in (getattr(spacy.registry, name) for name in registries):
         names = [name for name in registry.get_all() if name.startswith("spacy_c2r.")]
         assert names and all(callable(registry.get(name)) for name in names)
+
+
+@pytest.mark.parametrize("fault", ["truncated", "misfit"])
+def test_bad_weights_are_named(tiny_pipeline, tmp_path, fault):
+    shutil.copytree(tiny_pipeline, tmp_path, dirs_exist_ok=True)
+    overrides = {"components.rst_parser.model.members": 3}
+    if fault == "truncated":
+        (tmp_path / "rst_parser/model.safetensors").write_bytes(b"abc")
+        overrides = {}
+    with pytest.raises(OSError, match=r"rst_parser, which may be damaged.*Install or train"):
+        spacy.load(tmp_path, config=overrides)

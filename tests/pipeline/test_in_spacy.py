@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import spacy
 import transformers
+from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import use_ops
 
 from spacy_c2r.annotations import to_document
 from spacy_c2r.networks import decoding
@@ -87,6 +89,19 @@ def test_threads_share_one_pipeline(nlp):
     with ThreadPoolExecutor(4) as threads:
         found = [to_document(doc).tree.branches for doc in threads.map(nlp, texts)]
     assert found == [to_document(nlp(text)).tree.branches for text in texts]
+
+
+def test_a_pipeline_stays_on_its_device_when_thincs_changes(nlp):
+    expected = nlp(tiny.TEXT)._.rst
+    with use_ops("mps"):
+        assert nlp(tiny.TEXT)._.rst == expected
+
+
+def test_tokens_may_have_white_space_at_their_edges(nlp):
+    words = ["\nTo", " save", " fuel", ",", " ships", " slowed", ".\n"]
+    doc = nlp(Doc(nlp.vocab, words, [False] * len(words)))
+    assert to_document(doc).tree.edu_texts == ("To save fuel,", "ships slowed.")
+    assert [(edu.start, edu._.ndp) for edu in doc._.edus] == [(0, "main_event"), (4, "main_event")]
 
 
 def test_a_memory_zone_leaves_no_strings_behind(nlp):
