@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,6 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub import hf_hub_download
-from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers.utils import logging
 
@@ -41,29 +42,23 @@ class Checkpoint:
 def load_checkpoint(name: str, revision: str, layers: tuple[int, ...]) -> Checkpoint:
     """Read the encoder up to the highest of `layers`, where 1 is the first and -1 the last."""
     folder = _locate(name, revision)
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    # The report would list the decoder and the top layers, which are left out on purpose.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        return _read(folder, layers)
-    except (OSError, SafetensorError, json.JSONDecodeError) as error:
-        raise OSError(
-            f"The encoder in {folder} is incomplete or damaged ({error}). "
-            "Delete the folder, and download or copy the encoder again."
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+    with _reading(name, folder):
+        config = _config(folder)
+    depth = config.num_hidden_layers
+    if not layers or not all(1 <= abs(layer) <= depth for layer in layers):
+        raise ValueError(f"The encoder {name!r} has layers 1 to {depth}, not {list(layers)}.")
+    layers = tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
+    config.num_hidden_layers = max(layers)
+    with _reading(name, folder):
+        return Checkpoint(_tokenizer(folder), _model(folder, config), layers)
 
 
 def spread_layers(name: str, revision: str = "main") -> list[int]:
     """Four layers spread over the upper part of an encoder."""
-    config = transformers.AutoConfig.from_pretrained(
-        _locate(name, revision), trust_remote_code=False
-    )
-    return sorted({max(1, config.num_hidden_layers * share // 12) for share in (5, 8, 10, 12)})
+    folder = _locate(name, revision)
+    with _reading(name, folder):
+        depth = _config(folder).num_hidden_layers
+    return sorted({max(1, depth * share // 12) for share in (5, 8, 10, 12)})
 
 
 def _locate(name: str, revision: str) -> Path:
@@ -72,25 +67,53 @@ def _locate(name: str, revision: str) -> Path:
     try:
         paths = [hf_hub_download(name, file, revision=revision) for file in _FILES]
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise OSError(f"Cannot get the encoder {name!r} ({reason}). {_ADVICE}") from error
+        raise OSError(f"Cannot get the encoder {name!r} ({_reason(error)}). {_ADVICE}") from error
     return Path(paths[0]).parent
 
 
-def _read(folder: Path, layers: tuple[int, ...]) -> Checkpoint:
-    vocabulary = (folder / "tokenizer.json").read_text(encoding="utf-8")
-    json.loads(vocabulary)  # Tokenizer reports a damaged file as a bare Exception.
-    tokenizer = Tokenizer.from_str(vocabulary)
+@contextmanager
+def _reading(name: str, folder: Path) -> Iterator[None]:
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    # The report would list the decoder and the top layers, which are left out on purpose.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except Exception as error:  # tokenizers raises nothing more specific.
+        # Deleting a cached folder would remove only its links to the damaged files.
+        advice = (
+            f"It needs whole copies of {', '.join(_FILES)}."
+            if Path(name).is_dir()
+            else f"Run `hf download {name} {' '.join(_FILES)} --revision {folder.name} "
+            "--force-download`."
+        )
+        raise OSError(
+            f"Cannot read the encoder in {folder}, which may be incomplete or damaged "
+            f"({_reason(error)}). {advice}"
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+def _reason(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def _config(folder: Path) -> Any:
+    return transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+
+
+def _tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True
+    return tokenizer
 
-    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    depth = config.num_hidden_layers
-    if not layers or not all(1 <= abs(layer) <= depth for layer in layers):
-        raise ValueError(f"The encoder in {folder} has layers 1 to {depth}, not {list(layers)}.")
-    layers = tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
-    config.num_hidden_layers = max(layers)
+
+def _model(folder: Path, config: Any) -> Any:
     loader: Any = (
         transformers.T5EncoderModel if config.model_type == "t5" else transformers.AutoModel
     )
@@ -104,4 +127,4 @@ def _read(folder: Path, layers: tuple[int, ...]) -> Checkpoint:
     )
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise OSError(f"it has no weights for {missing[0]}")
-    return Checkpoint(tokenizer, model.eval().requires_grad_(False), layers)
+    return model.eval().requires_grad_(False)

@@ -7,6 +7,7 @@ import transformers
 from tokenizers import Tokenizer
 from torch.nn.functional import rms_norm
 
+from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
 from spacy_c2r.encoder.typography import typeset
 from spacy_c2r.encoder.windows import cut_windows
@@ -102,6 +103,22 @@ def test_a_truncated_file_says_what_to_do(tmp_path, name):
     file.write_bytes(file.read_bytes()[:200])
     with pytest.raises(OSError, match="incomplete or damaged"):
         encoder(tmp_path).encode([spaced("ships")])
+
+
+@pytest.mark.parametrize("content", [b"{}", b"\xff"])
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json"])
+def test_a_file_that_is_something_else_says_what_to_do(tmp_path, name, content):
+    (save_encoder(tmp_path) / name).write_bytes(content)
+    with pytest.raises(OSError, match=r"incomplete or damaged.*needs whole copies"):
+        encoder(tmp_path).encode([spaced("ships")])
+
+
+def test_a_damaged_download_gives_the_command_that_replaces_it(tmp_path, monkeypatch):
+    folder = save_encoder(tmp_path / "abc123")
+    (folder / "model.safetensors").write_bytes(b"")
+    monkeypatch.setattr(checkpoint, "hf_hub_download", lambda _, file, revision: folder / file)
+    with pytest.raises(OSError, match=r"hf download org/name .* --revision abc123 --force"):
+        encoder("org/name").encode([spaced("ships")])
 
 
 def test_a_layer_that_is_not_there_is_refused(tiny_encoder):
