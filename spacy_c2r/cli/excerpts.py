@@ -3,12 +3,15 @@
 import argparse
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from ..collection.batches import CPU_BATCH_WORDS, BatchParser, Item, batches
 from ..discourse import Document
-from ..formats import READERS, Failure, Inputs, Target, Writer, record
+from ..formats import READERS, Inputs, Target, Writer, record
 from ..formats.text import printable
+from ..loading import fingerprint
 from .outputs import report_skipped, write_all
 
 Entries = Callable[[Document], list[dict[str, Any]]]
@@ -53,16 +56,16 @@ def write_excerpts(args: argparse.Namespace, entries: Entries) -> int:
     return write_all(_parsed(inputs, args), writer)
 
 
-def _parsed(
-    items: Iterable[Document | Failure], args: argparse.Namespace
-) -> Iterator[Document | Failure]:
-    nlp = None
-    for item in items:
-        if isinstance(item, Failure) or item.tree.edus or not item.text.strip():
-            yield item
+def _parsed(items: Iterable[Item], args: argparse.Namespace) -> Iterator[Item]:
+    parser = None
+    for is_raw, run in groupby(items, _is_raw):
+        if not is_raw:
+            yield from run
             continue
-        from ..loading import load_pipeline
-        from ..parsing import parse_documents
+        parser = parser or BatchParser(args.model, fingerprint(args.model), args.encoder)
+        for batch in batches(run, CPU_BATCH_WORDS):
+            yield from parser(batch)
 
-        nlp = nlp or load_pipeline(args.model, encoder=args.encoder)
-        yield from parse_documents(nlp, [item])
+
+def _is_raw(item: Item) -> bool:
+    return isinstance(item, Document) and not item.tree.edus and bool(item.text.strip())

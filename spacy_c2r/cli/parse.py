@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from ..collection.batches import Batch, BatchParser, Item, batches
+from ..collection.batches import CPU_BATCH_WORDS, GPU_BATCH_WORDS, Batch, BatchParser, Item, batches
 from ..discourse import Document
 from ..discourse.transforms import flatten
 from ..formats import Inputs
@@ -24,7 +24,6 @@ from .outputs import (
 from .progress import with_progress
 
 HELP = "Parse texts, or treebank files with their own EDUs, into discourse trees."
-_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 4000, 32000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--batch-words",
         type=_positive,
         metavar="N",
-        help=f"default: {_CPU_BATCH_WORDS}, and {_GPU_BATCH_WORDS} on a GPU",
+        help=f"default: {CPU_BATCH_WORDS}, and {GPU_BATCH_WORDS} on a GPU",
     )
 
 
@@ -59,12 +58,18 @@ def run(args: argparse.Namespace) -> int:
     from ..collection.cluster import require_ray
     from ..collection.resuming import Run, journal_of
 
+    output = Path(args.output or "")
+    is_own_output = args.output and journal_of(output).exists()
     for name in args.inputs:
         if name != "-" and not Path(name).exists():
             raise ValueError(f"{name}: no such file or folder")
-    is_own_output = args.output and journal_of(Path(args.output)).exists()
+        if is_own_output and not args.input_format and Path(name).resolve() == output.resolve():
+            raise ValueError(
+                f"{name} holds an earlier run's output too: give --input-format, such as txt, "
+                "to say which of its files to parse"
+            )
     inputs = Inputs(
-        args.inputs or "-", args.input_format, exclude=Path(args.output) if is_own_output else None
+        args.inputs or "-", args.input_format, exclude=output if is_own_output else None
     )
     writer = open_writer(args, inputs)
     report_skipped(inputs)
@@ -102,7 +107,7 @@ def _parse(
     from ..collection.cluster import parse_on_ray
     from ..collection.workers import parse_in_workers
 
-    default = _GPU_BATCH_WORDS if args.gpu_id >= 0 else _CPU_BATCH_WORDS
+    default = GPU_BATCH_WORDS if args.gpu_id >= 0 else CPU_BATCH_WORDS
     stream = batches(items, args.batch_words or default)
     if args.ray:
         yield from parse_on_ray(parser, stream, args.workers, args.ray)

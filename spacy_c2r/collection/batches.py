@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Item = Document | Failure
 Batch = list[Item]
 
+CPU_BATCH_WORDS, GPU_BATCH_WORDS = 4000, 32000
 # Counting characters also bounds a text that has no spaces.
 _CHARACTERS_A_WORD = 6
 _MAX_DOCUMENTS = 256

@@ -112,6 +112,16 @@ def test_an_output_inside_the_input_folder_is_not_read(tiny_pipeline, tmp_path, 
     assert parsed_ids == ["a", "b"]
 
 
+def test_an_output_among_its_inputs_is_not_parsed_again(tiny_pipeline, tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(TEXTS[0])
+    arguments = tiny_pipeline, tmp_path, "-o", tmp_path
+    assert parse(*arguments) == 0
+    assert parse(*arguments) == 1
+    assert "give --input-format" in capsys.readouterr().err
+    assert parse(*arguments, "--input-format", "txt") == 0
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["a.json", "a.txt"]
+
+
 def test_a_folder_is_completed_and_corrections_stay(tiny_pipeline, tmp_path, parsed_ids, capsys):
     given = [{"id": id_, "text": text} for id_, text in zip("aab", TEXTS, strict=True)]
     source, trees = write_lines(tmp_path / "in.jsonl", given), tmp_path / "trees"

@@ -2,8 +2,6 @@ import json
 from dataclasses import replace
 
 import pytest
-import spacy
-from spacy.language import Language
 
 from spacy_c2r.cli import main
 from spacy_c2r.formats import record
@@ -49,20 +47,21 @@ def test_chunk_gives_a_line_for_each_chunk_and_goes_on_past_a_bad_record(stored,
     assert " ".join(FERRY.text[line["start"] : line["end"]] for line in chunks) == FERRY.text
 
 
-@Language.component("views_test_halves")
-def halves(doc):
-    doc._.edus = [doc[:2], doc[2:]] if len(doc) > 2 else [doc[:]]
-    return doc
-
-
-def test_raw_text_is_parsed_first(tmp_path, capsys):
-    nlp = spacy.blank("en")
-    nlp.add_pipe("views_test_halves")
-    nlp.to_disk(tmp_path / "model")
-    (tmp_path / "a.txt").write_text("Ships slowed and crews rested")
-    arguments = ["--model", str(tmp_path / "model"), "--max-tokens", "4", "--format", "txt"]
+def test_raw_text_is_parsed_first(tiny_pipeline, tmp_path, capsys):
+    (tmp_path / "a.txt").write_text("To save fuel, ships slowed.")
+    arguments = ["--model", str(tiny_pipeline), "--max-tokens", "5", "--format", "txt"]
     assert main(["chunk", str(tmp_path / "a.txt"), *arguments]) == 0
-    assert capsys.readouterr().out == "# a\nShips slowed\n\nand crews rested\n\n"
+    assert capsys.readouterr().out == "# a\nTo save fuel,\n\nships slowed.\n\n"
+
+
+def test_a_text_that_cannot_be_parsed_stops_no_other(tiny_pipeline, stored, tmp_path, capsys):
+    texts = {"long": "word " * 200_001, "short": "Ships slowed."}
+    raw = tmp_path / "raw.jsonl"
+    raw.write_text("".join(json.dumps({"id": i, "text": t}) + "\n" for i, t in texts.items()))
+    assert main(["chunk", str(raw), stored, "--model", str(tiny_pipeline)]) == 1
+    failure, *chunks = lines(capsys.readouterr().out)
+    assert "the limit is 1,000,000" in failure["error"]
+    assert [line["id"] for line in chunks] == ["short", "ferry"]
 
 
 def test_bad_requests_are_refused(stored, capsys):
