@@ -10,6 +10,7 @@ import shutil
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterable
+from http.client import HTTPException
 from pathlib import Path
 from typing import IO
 from urllib.request import urlopen
@@ -73,7 +74,7 @@ def _fetch(
         try:
             copy(draft)
             found = digest(files(draft))
-        except (OSError, tarfile.TarError) as error:
+        except (OSError, HTTPException, tarfile.TarError) as error:
             raise OSError(
                 f"cannot fetch {source} ({error}). To use a local copy: "
                 f"`spacy project run fetch . --vars.{target.name} PATH`."

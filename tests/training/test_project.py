@@ -176,3 +176,13 @@ def test_a_failed_fetch_stops_and_leaves_the_assets(tmp_path, address, checksum)
         fetching.fetch_gum(f"{address}/absent.tar.gz", tmp_path / "gum", "0" * 64)
     assert [path.name for path in tmp_path.iterdir()] == ["gum"]
     assert fetching.digest(gum.files(tmp_path / "gum")) == checksum
+
+
+def test_an_interrupted_download_says_so(tmp_path, address, monkeypatch):
+    def cut_short(handler, source, output):
+        output.write(source.read(10))
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", cut_short)
+    with pytest.raises(OSError, match=r"cannot fetch.*IncompleteRead"):
+        fetching.fetch_news_discourse(address, tmp_path / "news_discourse", "0" * 64)
+    assert not list(tmp_path.iterdir())
