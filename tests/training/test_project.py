@@ -101,7 +101,8 @@ def project(tmp_path, monkeypatch):
 
 
 def test_all(project, upstream, address, checksum, tiny_encoder):
-    encoder = f"--components.transformer.model.name {tiny_encoder} --components.transformer.model.layers [1,2]"
+    option = "--components.transformer.model"
+    encoder = f"{option}.name {tiny_encoder} {option}.layers [1,2]"
     run_project(
         "all",
         gum=f"{address}/gum.tar.gz",
