@@ -10,9 +10,6 @@ Span = tuple[int, int]
 Options = Sequence[tuple[int, float]]  # a span's splits and their probabilities, likeliest first
 Edge = tuple[int, int, int]
 
-# A longer span takes one split, away from its ends, which keeps the work near linear.
-MAX_SEARCHED = 400
-
 
 class Decision(NamedTuple):
     start: int
@@ -33,7 +30,8 @@ def decode(
     A span's likeliest split is always searched, and any other that the tree has with probability
     `threshold` or more. So 0 is exact, and 1 is greedy decoding.
     """
-    edges, flows = _explore(roots, split_options, threshold)
+    flows = _flows(roots, _explore(roots, split_options, threshold))
+    edges = list(flows)
     if not edges:
         return [[] for _ in roots]
     conditionals = label_probabilities(edges)
@@ -41,12 +39,12 @@ def decode(
     numbers: dict[Span, int] = {}
     owners = [numbers.setdefault((start, end), len(numbers)) for start, _, end in edges]
     marginals = np.zeros((len(numbers), conditionals.shape[1]))
-    np.add.at(marginals, owners, conditionals * np.array(flows)[:, None])
+    np.add.at(marginals, owners, conditionals * np.array([*flows.values()])[:, None])
     gains = marginals[owners, labels].tolist()
 
     best: dict[Span, tuple[float, int]] = {}
     leaf = (0.0, -1)
-    for index in sorted(range(len(edges)), key=lambda index: edges[index][2] - edges[index][0]):
+    for index in reversed(range(len(edges))):
         start, split, end = edges[index]
         total = gains[index] + best.get((start, split), leaf)[0] + best.get((split, end), leaf)[0]
         if (start, end) not in best or total > best[start, end][0]:
@@ -67,35 +65,42 @@ def decode(
 
 def _explore(
     roots: Sequence[Span], split_options: Callable[[list[Span]], list[Options]], threshold: float
-) -> tuple[list[Edge], list[float]]:
-    """Pass probability down from the roots, scoring each round's new spans in one call."""
+) -> dict[Span, Options]:
+    """The splits to search in each span. A round scores all its new spans in one call."""
     options: dict[Span, Options] = {}
+    searched: dict[Span, Options] = {}
     masses: dict[Span, float] = defaultdict(float)
-    followed: dict[Span, int] = defaultdict(int)
     arrived = {root: 1.0 for root in roots if root[1] - root[0] > 1}
     while arrived:
         if new := [span for span in arrived if span not in options]:
             options.update(zip(new, split_options(new), strict=True))
         passed: dict[Span, float] = defaultdict(float)
         for span, extra in arrived.items():
-            start, end = span
             mass = masses[span] = masses[span] + extra
-            already = followed[span]
-            for rank, (split, probability) in enumerate(options[span]):
-                if rank and mass * probability < threshold:
-                    break
-                flow = probability * (extra if rank < already else mass)
-                if end - start > MAX_SEARCHED:
-                    flow = 1.0
-                if split - start > 1:
-                    passed[start, split] += flow
-                if end - split > 1:
-                    passed[split, end] += flow
-                followed[span] = rank + 1
+            best, *others = options[span]
+            searched[span] = [best, *(other for other in others if mass * other[1] >= threshold)]
+            _pass_down(span, searched[span], extra, passed)
         arrived = passed
-    edges, flows = [], []
-    for span, count in followed.items():
-        for split, probability in options[span][:count]:
-            edges.append((span[0], split, span[1]))
-            flows.append(masses[span] * probability)
-    return edges, flows
+    return searched
+
+
+def _flows(roots: Sequence[Span], searched: dict[Span, Options]) -> dict[Edge, float]:
+    """The probability that the tree has each searched split, longest spans first."""
+    masses: dict[Span, float] = defaultdict(float, dict.fromkeys(roots, 1.0))
+    flows = {}
+    for span in sorted(searched, key=lambda span: span[0] - span[1]):
+        _pass_down(span, searched[span], masses[span], masses)
+        for split, probability in searched[span]:
+            flows[span[0], split, span[1]] = masses[span] * probability
+    return flows
+
+
+def _pass_down(span: Span, options: Options, mass: float, masses: dict[Span, float]) -> None:
+    # The pruned splits' share goes to the others, since most small spans lie under them all.
+    mass /= sum(probability for _, probability in options)
+    start, end = span
+    for split, probability in options:
+        if split - start > 1:
+            masses[start, split] += mass * probability
+        if end - split > 1:
+            masses[split, end] += mass * probability

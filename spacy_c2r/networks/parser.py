@@ -20,6 +20,8 @@ from .spans import Spans
 from .units import SENTENCE, Batch, Units, hide_paragraphs
 
 Builder = Callable[..., Any]
+# A longer span takes one split, away from its ends, which keeps the work near linear.
+MAX_SEARCHED = 400
 _MAX_CROP = 30
 _MAX_CANDIDATES = 8192
 
@@ -61,8 +63,9 @@ class Parser(nn.Module):
         self.mix = LayerMix(n_layers, in_width)
         self.content: ContentInput | None = content(profiler) if content else None
         content_width = self.content.width if self.content else 0
-        self.poolings: Any = nn.ModuleList(pooling(in_width) for _ in range(members))
-        self.contexts: Any = nn.ModuleList(context(p.width + content_width) for p in self.poolings)
+        poolings = [pooling(in_width) for _ in range(members)]
+        self.poolings: Any = nn.ModuleList(poolings)
+        self.contexts: Any = nn.ModuleList(context(p.width + content_width) for p in poolings)
         self.splitters: Any = nn.ModuleList(splitter(c.width, n_labels) for c in self.contexts)
         self.set_epoch(0)
 
@@ -172,7 +175,7 @@ def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Optio
     candidates = spans.candidates
     probabilities = candidates.log_softmax(logits).exp()
     lengths = candidates.lengths[candidates.owners] + 1
-    searched = lengths <= decoding.MAX_SEARCHED
+    searched = lengths <= MAX_SEARCHED
     central = (2 * (candidates.positions + 1) - lengths).abs() <= 0.75 * lengths
     kept = searched & (probabilities >= threshold)
     best = candidates.argmax(torch.where(searched | central, logits, -torch.inf))

@@ -11,7 +11,7 @@ from spacy.training import Example
 from thinc.api import use_ops
 
 from spacy_c2r.annotations import to_document
-from spacy_c2r.networks import decoding
+from spacy_c2r.networks import parser
 from tests import tiny
 
 OURS = ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]
@@ -127,7 +127,7 @@ def test_any_text_gives_a_tree_over_the_unchanged_text(nlp, seed):
 
 
 def test_long_spans_split_away_from_their_ends(nlp, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_SEARCHED", 10)
+    monkeypatch.setattr(parser, "MAX_SEARCHED", 10)
     tree = nlp("\n\n".join([tiny.TEXT] * 30))._.rst
     assert tree.root.end == len(tree.edus) > 100
     for node in tree.nodes:
