@@ -34,12 +34,13 @@ def decode(
     edges = list(flows)
     if not edges:
         return [[] for _ in roots]
-    joints = label_probabilities(edges) * np.array([*flows.values()])[:, None]
+    conditionals = label_probabilities(edges)
+    labels = conditionals.argmax(axis=1)
     numbers: dict[Span, int] = {}
     owners = [numbers.setdefault((start, end), len(numbers)) for start, _, end in edges]
-    marginals = np.zeros((len(numbers), joints.shape[1]))
-    np.add.at(marginals, owners, joints)
-    labels, gains = marginals.argmax(axis=1)[owners], marginals.max(axis=1)[owners].tolist()
+    marginals = np.zeros((len(numbers), conditionals.shape[1]))
+    np.add.at(marginals, owners, conditionals * np.array([*flows.values()])[:, None])
+    gains = marginals[owners, labels].tolist()
 
     best: dict[Span, tuple[float, int]] = {}
     leaf = (0.0, -1)

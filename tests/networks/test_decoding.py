@@ -50,7 +50,7 @@ def test_minimum_risk_agrees_with_brute_force(seed):
                 marginals[i, j, label] += probability * chance
 
     def expected_correct(tree):
-        return sum(max(marginals[i, j, label] for label in range(3)) for i, _, j in tree)
+        return sum(marginals[i, j, model.labels(i, k, j).argmax()] for i, k, j in tree)
 
     [found] = model.decode([(0, n_edus)], threshold=0)
     assert [decision[:3] for decision in found] == max(trees, key=expected_correct)
