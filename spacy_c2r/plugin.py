@@ -6,7 +6,7 @@ from .pipeline import scorers
 from .pipeline.parser import make_rst_parser
 from .pipeline.profiler import make_ndp_profiler
 from .pipeline.segmenter import make_edu_segmenter
-from .training import callbacks, corpus, stages
+from .training import callbacks, corpus, stages, unbroken
 
 __all__ = [
     "annotations",
@@ -20,6 +20,7 @@ __all__ = [
     "scorers",
     "stages",
     "sublayers",
+    "unbroken",
 ]
 
 glossary.register()

@@ -33,7 +33,6 @@ def build_profiler(
     dropout: float = 0.3,
     noise: float = 0.0,
     paragraph_dropout: float = 0.15,
-    balance: float = 0.3,
 ) -> Model:
     return wrap(Profiler, **locals())
 

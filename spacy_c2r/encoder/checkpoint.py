@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 from huggingface_hub import hf_hub_download
@@ -29,13 +30,13 @@ class Checkpoint:
     layers: tuple[int, ...]
 
     def fingerprint(self) -> str:
-        """A digest of the vocabulary and a sample of every weight, wherever they came from."""
+        """A digest of the vocabulary and the sum of every weight's bits, wherever they came from."""
         digest = hashlib.sha256(json.dumps(sorted(self.tokenizer.get_vocab().items())).encode())
         for name, weight in sorted(self.model.named_parameters()):
             # A pooler is unused, and is initialised at random where the checkpoint has none.
             if not name.startswith("pooler."):
-                values = weight.detach().flatten()
-                digest.update(torch.cat([values[:16], values[-16:]]).numpy().tobytes())
+                # Hashing the weights themselves would add seconds to every start.
+                digest.update(weight.numpy().view(np.uint32).sum(dtype=np.uint32).tobytes())
         return digest.hexdigest()[:16]
 
 

@@ -18,9 +18,7 @@ _MAX_ATTENDED = 512
 
 
 class Profiler(nn.Module):
-    """An ensemble over one layer mix. `balance` between 0 and 1 favours the rarer labels."""
-
-    log_prior: Tensor
+    """An ensemble over one layer mix."""
 
     def __init__(
         self,
@@ -34,14 +32,12 @@ class Profiler(nn.Module):
         dropout: float,
         noise: float,
         paragraph_dropout: float,
-        balance: float,
     ):
         super().__init__()
         self.width, self.n_labels = width, n_labels
-        self.paragraph_dropout, self.balance = paragraph_dropout, balance
+        self.paragraph_dropout = paragraph_dropout
         self.mix = LayerMix(n_layers, in_width)
         self.dropout = Dropout(dropout)
-        self.register_buffer("log_prior", torch.zeros(n_labels))
         self.branches = nn.ModuleList(
             ContentBranch(in_width, width, dropout, noise) for _ in range(members)
         )
@@ -73,10 +69,8 @@ class Profiler(nn.Module):
     def decode(self, documents: Sequence[Units]) -> list[tuple[Tensor, Tensor]]:
         """Each document's labels and their probabilities."""
         batch = Batch(documents)
-        logits = average(self(batch.vectors, batch))
-        labels = (logits - self.balance * self.log_prior).argmax(dim=1, keepdim=True)
-        chosen = logits.softmax(dim=1).gather(1, labels)[:, 0]
-        return list(zip(labels[:, 0].split(batch.sizes), chosen.split(batch.sizes), strict=True))
+        chosen, labels = average(self(batch.vectors, batch)).softmax(dim=1).max(dim=1)
+        return list(zip(labels.split(batch.sizes), chosen.split(batch.sizes), strict=True))
 
 
 class ContentBranch(nn.Module):

@@ -1,12 +1,10 @@
 """The `ndp_profiler` component."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -64,7 +62,8 @@ class NdpProfiler(HeadPipe):
         return self._units(example.predicted, words, sentences), target
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        self.cfg["labels"] = sorted(set(_content_types(references)))
+        sentences = (s for doc in references for s in annotations.read(doc).sentences or ())
+        self.cfg["labels"] = sorted({sentence.ndp for sentence in sentences if sentence.ndp})
         if not self.labels:
             raise ValueError(
                 f"No training sentence has a content type, so `{self.name}` cannot learn. Give it "
@@ -72,15 +71,6 @@ class NdpProfiler(HeadPipe):
             )
         return {"n_labels": len(self.labels)}
 
-    def after_build(self, examples: Sequence[Example], nlp: Language) -> None:
-        counts = Counter(_content_types(example.reference for example in examples))
-        shares = torch.tensor([counts[label] / counts.total() for label in self.labels])
-        self.head.network.log_prior.copy_(shares.log())
-
     def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:
         breaks = self.breaks(doc.text, words, sentences)
         return make_units(self.vectors(doc, words), words, breaks, sentences)
-
-
-def _content_types(docs: Iterable[Doc]) -> Iterator[str]:
-    return (s.ndp for doc in docs for s in annotations.read(doc).sentences or () if s.ndp)

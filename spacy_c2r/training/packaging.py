@@ -1,16 +1,14 @@
 """A trained pipeline as a small distribution that `spacy.load` finds by name."""
 
-import re
 import shutil
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 
 from .. import __version__
 from ..pipeline.base import WEIGHTS_FILE, HeadPipe
+from . import unbroken
 
-_UNBROKEN = r"\S{500}"
 _PYPROJECT = """\
 [build-system]
 requires = ["setuptools>=69"]
@@ -54,7 +52,7 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
     nlp.meta.update(name=name.removeprefix(prefix), version=version, requirements=[requirement])
     # The paths are the trainer's own, and the strings are the corpus's words.
     nlp.config["paths"] = dict.fromkeys(nlp.config["paths"])
-    _keep_unbroken_strings_whole(nlp)
+    unbroken.guard(nlp)
     package = folder / name
     data = package / "data"
     shutil.rmtree(data, ignore_errors=True)
@@ -69,11 +67,3 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
     (package / "__init__.py").write_text(_INIT)
     pyproject = _PYPROJECT.format(name=name, version=version, requirement=requirement)
     (folder / "pyproject.toml").write_text(pyproject)
-
-
-def _keep_unbroken_strings_whole(nlp: Language) -> None:
-    """spaCy peels off punctuation a mark at a time, which for 100,000 of them takes minutes."""
-    if isinstance(nlp.tokenizer, Tokenizer):
-        own = nlp.tokenizer.token_match
-        pattern = f"{own.__self__.pattern}|{_UNBROKEN}" if own else _UNBROKEN
-        nlp.tokenizer.token_match = re.compile(pattern).match

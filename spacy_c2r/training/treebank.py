@@ -31,6 +31,8 @@ def split_treebank(folder: Path) -> dict[str, list[Document]]:
     _check(documents)
     if all((folder / split).is_dir() for split in SPLITS):
         splits = {s: [d for d in documents if str(d.id).startswith(f"{s}/")] for s in SPLITS}
+        if stray := [str(d.id) for d in documents if str(d.id).split("/")[0] not in SPLITS]:
+            raise ValueError(f"{folder} has files outside train, dev and test: {', '.join(stray)}")
     else:
         random.Random(0).shuffle(documents)
         tenth = max(1, len(documents) // 10)

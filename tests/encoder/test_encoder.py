@@ -124,3 +124,11 @@ def test_a_damaged_download_gives_the_command_that_replaces_it(tmp_path, monkeyp
 def test_a_layer_that_is_not_there_is_refused(tiny_encoder):
     with pytest.raises(ValueError, match="has layers 1 to 2"):
         encoder(tiny_encoder, (3,)).encode([spaced("ships")])
+
+
+def test_one_changed_bit_changes_the_signature(tmp_path):
+    file = save_encoder(tmp_path) / "model.safetensors"
+    before, content = encoder(tmp_path).signature, bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    file.write_bytes(content)
+    assert encoder(tmp_path).signature != before

@@ -21,3 +21,10 @@ def test_an_unbroken_string_is_one_token(nlp, tmp_path, run):
 def test_a_languages_own_whole_tokens_are_kept(nlp, tmp_path):
     nlp.tokenizer.token_match = re.compile("(?i)^well-known$").match
     assert len(packaged(nlp, tmp_path).make_doc("Well-known " + "!" * 600)) == 2
+
+
+def test_only_the_start_of_a_huge_token_is_tested_for_being_an_address(nlp, tmp_path):
+    texts = ["example.org/a", "x" * 3000 + ".org"]
+    assert [token.like_url for token in nlp.make_doc(" ".join(texts))] == [True, True]
+    doc = packaged(nlp, tmp_path).make_doc(" ".join(texts))
+    assert [token.like_url for token in doc] == [True, False]
