@@ -33,6 +33,7 @@ def build_profiler(
     dropout: float = 0.3,
     noise: float = 0.0,
     paragraph_dropout: float = 0.15,
+    headline_dropout: float = 0.0,
 ) -> Model:
     return wrap(Profiler, **locals())
 

@@ -30,7 +30,7 @@ class Checkpoint:
     layers: tuple[int, ...]
 
     def fingerprint(self) -> str:
-        """A digest of the vocabulary and the sum of every weight's bits, wherever they came from."""
+        """A digest of the vocabulary and of every weight, wherever they came from."""
         digest = hashlib.sha256(json.dumps(sorted(self.tokenizer.get_vocab().items())).encode())
         for name, weight in sorted(self.model.named_parameters()):
             # A pooler is unused, and is initialised at random where the checkpoint has none.

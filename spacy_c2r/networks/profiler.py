@@ -1,5 +1,6 @@
 """News discourse profiling: local and global attention, then a classifier."""
 
+import random
 from collections.abc import Sequence
 
 import torch
@@ -32,10 +33,11 @@ class Profiler(nn.Module):
         dropout: float,
         noise: float,
         paragraph_dropout: float,
+        headline_dropout: float,
     ):
         super().__init__()
         self.width, self.n_labels = width, n_labels
-        self.paragraph_dropout = paragraph_dropout
+        self.paragraph_dropout, self.headline_dropout = paragraph_dropout, headline_dropout
         self.mix = LayerMix(n_layers, in_width)
         self.dropout = Dropout(dropout)
         self.branches = nn.ModuleList(
@@ -58,8 +60,13 @@ class Profiler(nn.Module):
 
     def loss(self, documents: Sequence[Units], targets: Sequence[Tensor]) -> Tensor:
         """A target is each sentence's label, with -1 where it has none."""
+        documents, targets = list(documents), list(targets)
+        for index, labels in enumerate(targets):
+            # Otherwise a text with no headline would have its lead taken for one.
+            if self.headline_dropout and labels[0] < 0 and random.random() < self.headline_dropout:
+                documents[index], targets[index] = documents[index].crop(1, len(labels)), labels[1:]
         batch = Batch(hide_paragraphs(documents, self.paragraph_dropout, SENTENCE))
-        gold = torch.cat(list(targets))
+        gold = torch.cat(targets)
         losses = [
             functional.cross_entropy(logits, gold, ignore_index=-1, reduction="sum")
             for logits in self(batch.vectors, batch)
