@@ -23,7 +23,7 @@ def limit_kernel_caches() -> None:
     """oneDNN keeps a kernel of half a megabyte for each of the last 1,024 shapes, which on texts
     of all lengths looks like a leak. It reads these variables at its first use."""
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "128")
+        os.environ.setdefault(cache, "32")
 
 
 def _has_onednn(device: torch.device) -> bool:

@@ -10,6 +10,7 @@ _HAS_ONEDNN = (
     torch.backends.mkldnn.is_available()
     and torch.cpu.get_capabilities()["architecture"] == "x86_64"
 )
+_BLOCK = 8192
 
 
 class Linear(nn.Linear):
@@ -24,7 +25,9 @@ class Linear(nn.Linear):
             scores = (input * self.weight).sum(dim=1, keepdim=True)
             return scores if self.bias is None else scores + self.bias
         if _HAS_ONEDNN and input.is_cpu:
-            return _Product.apply(input, self.weight, self.bias)
+            # In blocks, so that padding never copies the whole of a long document.
+            blocks = [_Product.apply(rows, self.weight, self.bias) for rows in input.split(_BLOCK)]
+            return torch.cat(blocks) if len(blocks) > 1 else blocks[0]
         return super().forward(input)
 
 

@@ -14,6 +14,7 @@ from .units import N_BREAKS, NO_BREAK, Batch, Units, hide_paragraphs
 INSIDE, EDU_START, SENTENCE_START = range(3)
 # The BiLSTM reads short, overlapping stretches, which run side by side.
 _STRETCH, _CONTEXT = 96, 12
+BLOCK = 80 * _STRETCH
 
 
 class Segmenter(nn.Module):
@@ -60,8 +61,20 @@ class Segmenter(nn.Module):
 
     def decode(self, documents: Sequence[Units]) -> list[Tensor]:
         """Each document's probabilities (n_words, 3)."""
+        sizes = [len(units.starts) for units in documents]
+        if max(sizes) > BLOCK + 2 * _STRETCH:
+            return [self._decode_in_blocks(units) for units in documents]
         logits = average(logits[:, :3] for logits in self(documents))
-        return list(logits.softmax(dim=1).split([len(units.starts) for units in documents]))
+        return list(logits.softmax(dim=1).split(sizes))
+
+    def _decode_in_blocks(self, units: Units) -> Tensor:
+        """Bounds the memory. A whole stretch of margin on each side keeps the result the same."""
+        blocks, size = [], len(units.starts)
+        for start in range(0, size, BLOCK):
+            first = max(0, start - _STRETCH)
+            [block] = self.decode([units.crop(first, min(size, start + BLOCK + _STRETCH))])
+            blocks.append(block[start - first :][:BLOCK])
+        return torch.cat(blocks)
 
 
 class _Stretches:

@@ -11,7 +11,7 @@ from spacy.training import Example
 from thinc.api import use_ops
 
 from spacy_c2r.annotations import to_document
-from spacy_c2r.networks import parser
+from spacy_c2r.networks import parser, segmenter
 from tests import tiny
 
 OURS = ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]
@@ -133,3 +133,11 @@ def test_long_spans_split_away_from_their_ends(nlp, monkeypatch):
     for node in tree.nodes:
         if (length := node.end - node.start) > 10:
             assert min(child.end - child.start for child in node.children) >= length / 8
+
+
+def test_segmenting_in_blocks_changes_nothing(nlp, monkeypatch):
+    doc = nlp.get_pipe("transformer")(nlp.make_doc(" ".join(d.text for d in tiny.corpus(40))))
+    [whole] = nlp.get_pipe("edu_segmenter").predict([doc])
+    monkeypatch.setattr(segmenter, "BLOCK", segmenter.BLOCK // 40)
+    [in_blocks] = nlp.get_pipe("edu_segmenter").predict([doc])
+    assert len(whole) > 4 * segmenter.BLOCK and in_blocks.allclose(whole, atol=1e-6)
