@@ -38,7 +38,7 @@ def _system(report: _Report) -> Iterator[str]:
     kappas = [[name, "-" if k is None else f"{k:.3f}"] for name, k in report["kappa"].items()]
     yield table(["On shared spans", "Kappa"], kappas)
     lengths = [
-        [name, *(_percent(scores[m]["f1"]) for m in PARSEVAL_METRICS), str(scores["span"]["gold"])]
+        [name, *(percent(scores[m]["f1"]) for m in PARSEVAL_METRICS), str(scores["span"]["gold"])]
         for name, scores in report["span_lengths"].items()
         if scores
     ]
@@ -52,7 +52,7 @@ def _counts(heading: str, scores: _Report) -> str:
     rows = [
         [
             name,
-            *(_percent(score[key]) for key in ("precision", "recall", "f1")),
+            *(percent(score[key]) for key in ("precision", "recall", "f1")),
             *(str(score[key]) for key in ("gold", "predicted")),
         ]
         for name, score in scores.items()
@@ -93,5 +93,5 @@ def _title(metric: str) -> str:
     return metric.replace("original_", "original Parseval ").replace("rst_", "RST Parseval ")
 
 
-def _percent(value: float) -> str:
-    return f"{100 * value:.1f}"
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{100 * share:.1f}"

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..discourse.parseval import PARSEVAL_METRICS
 from ..discourse.variations import VARIATIONS
-from .compare_table import table
+from ..formats import Inputs
+from .compare_table import percent, table
 
 HELP = "Score a pipeline on gold EDUs, end to end, and on content types."
 _TITLES = {
@@ -42,9 +43,9 @@ def run(args: argparse.Namespace) -> int:
     from ..training.corpus import read_documents
     from ..training.evaluation import evaluate
 
-    if args.output and args.output.exists() and args.output.samefile(args.corpus):
-        raise ValueError(f"{args.output} is the corpus, and is never overwritten")
     documents = read_documents(args.corpus)
+    if args.output:
+        Inputs(args.corpus, raw_text=False).protect(args.output)
     if args.vary:
         documents = [varied for document in documents for varied in VARIATIONS[args.vary](document)]
     nlp = load_pipeline(args.model, encoder=args.encoder, gpu_id=args.gpu_id)
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 def _tables(report: Mapping[str, Any]) -> Iterator[str]:
     parts = {title: report[key] for key, title in _TITLES.items() if key in report}
     rows = [
-        [title, *map(_percent, (part["f1"], *part["interval"])), f"{part['calibration_error']:.3f}"]
+        [title, *map(percent, (part["f1"], *part["interval"])), f"{part['calibration_error']:.3f}"]
         for title, part in parts.items()
     ]
     yield f"Documents scored: {report['documents']}"
@@ -70,7 +71,7 @@ def _tables(report: Mapping[str, Any]) -> Iterator[str]:
     rows = [
         [
             f"{title.removeprefix('Full, ')}, {labels} labels, {name} Parseval",
-            *(_percent(part[labels][f"{name.lower()}_{metric}"]) for metric in PARSEVAL_METRICS),
+            *(percent(part[labels][f"{name.lower()}_{metric}"]) for metric in PARSEVAL_METRICS),
         ]
         for title, part in parts.items()
         for labels in ("fine", "coarse")
@@ -81,14 +82,8 @@ def _tables(report: Mapping[str, Any]) -> Iterator[str]:
         yield table(["Trees", *map(str.capitalize, PARSEVAL_METRICS)], rows)
     if content := report.get("content_types"):
         scores = content["by_type"] | {"macro average": content["macro_f1"]}
-        yield table(["Content type", "F1"], [[name, _percent(f1)] for name, f1 in scores.items()])
+        yield table(["Content type", "F1"], [[name, percent(f1)] for name, f1 in scores.items()])
     genres = sorted({genre for part in parts.values() for genre in part["by_genre"]})
     if genres:
-        rows = [
-            [g, *(_percent(part["by_genre"].get(g)) for part in parts.values())] for g in genres
-        ]
+        rows = [[g, *(percent(part["by_genre"].get(g)) for part in parts.values())] for g in genres]
         yield table(["Genre", *parts], rows)
-
-
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.1f}"

@@ -142,11 +142,11 @@ class HeadPipe(TrainablePipe):
         sample = [example.predicted.copy() for example in islice(examples, 0, None, step)]
         encoders[-1].predict(sample)
         self.head.network.mix.fit([self.vectors(doc, Words.of(doc))[:2000] for doc in sample])
-        self.after_build(examples, nlp)
+        self.after_build(nlp)
         if start_from:
             self._copy_weights(util.load_model(start_from).get_pipe(self.name))
 
-    def after_build(self, examples: Sequence[Example], nlp: Language) -> None:
+    def after_build(self, nlp: Language) -> None:
         pass
 
     def vectors(self, doc: Doc, words: Words, encoder: str = "encoder") -> Tensor:

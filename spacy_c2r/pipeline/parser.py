@@ -112,7 +112,7 @@ class RstParser(HeadPipe):
             self.cfg["content_encoder"] = profiler.cfg["encoder"]
         return dimensions
 
-    def after_build(self, examples: Sequence[Example], nlp: Language) -> None:
+    def after_build(self, nlp: Language) -> None:
         if content := self.head.network.content:
             content.copy_weights(self._profiler(nlp).head.network)
 

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..discourse import Document, calibration, profiling
-from ..discourse.parseval import Counts, total, tree_counts
+from ..discourse.parseval import Counts, segmentation, total, tree_counts
 from ..discourse.significance import bootstrap_interval
 from ..discourse.transforms import binarize, coarsen
 from ..parsing import parse_documents
@@ -68,7 +68,7 @@ def _tree_report(pairs: Pairs) -> Report:
 
 
 def _segmentation_report(pairs: Pairs) -> Report:
-    counts = [tree_counts(gold.tree, predicted.tree)["segmentation"] for gold, predicted in pairs]
+    counts = [segmentation(gold.tree, predicted.tree) for gold, predicted in pairs]
     return _details(pairs, counts, calibration.edu_outcomes)
 
 
