@@ -37,7 +37,7 @@ def profile(model: str, texts: list[str]) -> Profile:
     import torch
 
     from spacy_c2r.architectures.encoder import encoders_before
-    from spacy_c2r.encoder.linear import FrozenLinear
+    from spacy_c2r.encoder.linear import FloatLinear, Int8Linear
 
     nlp = load_pipeline(model)
     total = seconds(nlp.pipe, texts)
@@ -45,7 +45,7 @@ def profile(model: str, texts: list[str]) -> Profile:
     operations = []
 
     def count(module: Any, inputs: Any, output: Any) -> None:
-        if isinstance(module, FrozenLinear):
+        if isinstance(module, FloatLinear | Int8Linear):
             operations.append(2 * inputs[0].numel() * output.shape[-1])
 
     docs: list[Any] = []
@@ -68,12 +68,13 @@ def multiplication_limit(dtype: Any) -> float:
     """The best FLOP/s of one product, repeated, over shapes and over torch's two kernels."""
     import torch
 
-    from spacy_c2r.encoder.linear import FrozenLinear
+    from spacy_c2r.encoder.linear import frozen_linear
 
     rates = []
     for rows, width, outputs in [(512, 1024, 1024), (512, 1024, 4096), (2048, 2048, 2048)]:
-        inputs, weight = torch.randn(rows, width).to(dtype), torch.randn(outputs, width).to(dtype)
-        packed = FrozenLinear(weight, None, dtype, torch.device("cpu"))
+        floats = dtype if dtype.is_floating_point else torch.float32
+        inputs, weight = (torch.randn(n, width, dtype=floats) for n in (rows, outputs))
+        packed = frozen_linear(weight, None, dtype, torch.device("cpu"))
         for call in [(packed, inputs), (torch.nn.functional.linear, inputs, weight)]:
             rates += [2 * rows * width * outputs / seconds(*call) for _ in range(5)]
     return max(rates)

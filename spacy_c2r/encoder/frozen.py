@@ -15,12 +15,12 @@ from torch.nn import functional
 
 from .cache import VectorCache, Vectors
 from .checkpoint import Checkpoint, load_checkpoint
-from .linear import has_native_bfloat16, limit_kernel_caches
+from .linear import fastest_dtype, has_onednn, limit_kernel_caches
 from .stacks import Stack, build_stack
 from .typography import Passage
 from .windows import Window, Wordpieces, align, cut_windows
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 # A window is padded by its own length alone, so its vectors do not depend on its batch.
 _PAD_TO = 8
 _BATCH_PIECES = {"cpu": 640, "cuda": 16384}
@@ -48,9 +48,9 @@ class FrozenEncoder:
             raise ValueError(f"precision is {settings.precision!r}, not one of {PRECISIONS}")
         if settings.window % _PAD_TO or settings.window <= 2 * settings.context + 4:
             raise ValueError(f"window must be a multiple of {_PAD_TO}, and over twice the context")
+        if settings.precision == "int8" and not has_onednn(device):
+            raise ValueError("precision int8 runs only on an x86 processor. Use auto.")
         self.settings, self.device = settings, device
-        native = settings.precision == "auto" and has_native_bfloat16(device)
-        self.dtype = torch.bfloat16 if native or settings.precision == "bfloat16" else torch.float32
         self._loaded: _LoadedEncoder | None = None
         self._cache: VectorCache | None = None
 
@@ -62,6 +62,10 @@ class FrozenEncoder:
     def shape(self) -> tuple[int, int]:
         """The number of layers exposed, and their width."""
         return len(self.settings.layers), self._load().width
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return self._load().dtype
 
     @property
     def signature(self) -> str:
@@ -91,7 +95,7 @@ class FrozenEncoder:
     def _load(self) -> "_LoadedEncoder":
         with _LOADING:
             if self._loaded is None:
-                self._loaded = _LoadedEncoder(self.settings, self.dtype, self.device)
+                self._loaded = _LoadedEncoder(self.settings, self.device)
             return self._loaded
 
 
@@ -99,6 +103,14 @@ def _in_spawned(settings: Settings, device: torch.device) -> FrozenEncoder:
     # As after a fork: otherwise each of `nlp.pipe`'s processes would take every core.
     torch.set_num_threads(1)
     return FrozenEncoder(settings, device)
+
+
+def _dtype(precision: str, family: str, device: torch.device) -> torch.dtype:
+    if precision != "auto":
+        return getattr(torch, precision)
+    dtype = fastest_dtype(device)
+    # Only T5 is known to keep its accuracy in eight bits.
+    return torch.float32 if dtype == torch.int8 and family != "t5" else dtype
 
 
 class _Job(NamedTuple):
@@ -109,10 +121,11 @@ class _Job(NamedTuple):
 
 
 class _LoadedEncoder:
-    def __init__(self, settings: Settings, dtype: torch.dtype, device: torch.device):
+    def __init__(self, settings: Settings, device: torch.device):
         checkpoint = load_checkpoint(settings.name, settings.revision, settings.layers)
         config = checkpoint.model.config
-        self.settings, self.dtype, self.device = settings, dtype, device
+        self.settings, self.device = settings, device
+        self.dtype = _dtype(settings.precision, config.model_type, device)
         self.tokenizer, self.layers = checkpoint.tokenizer, checkpoint.layers
         self.fingerprint = checkpoint.fingerprint()
         self.width: int = config.hidden_size

@@ -8,15 +8,18 @@ from torch.nn import functional
 
 _ACTIVATIONS = {
     "none": lambda values: values,
-    "relu": functional.relu,
+    "relu": functional.relu_,
     "gelu": lambda values: functional.gelu(values, approximate="tanh"),
 }
 
 
-def has_native_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return _has_onednn(device) and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.bfloat16
+    features = torch.cpu.get_capabilities() if has_onednn(device) else {}
+    if features.get("avx512_bf16"):
+        return torch.bfloat16
+    return torch.int8 if features.get("avx2") else torch.float32
 
 
 def limit_kernel_caches() -> None:
@@ -26,7 +29,7 @@ def limit_kernel_caches() -> None:
         os.environ.setdefault(cache, "32")
 
 
-def _has_onednn(device: torch.device) -> bool:
+def has_onednn(device: torch.device) -> bool:
     return (
         device.type == "cpu"
         and torch.backends.mkldnn.is_available()
@@ -34,11 +37,22 @@ def _has_onednn(device: torch.device) -> bool:
     )
 
 
-class FrozenLinear(nn.Module):
-    """A linear layer and its activation, with the weights laid out once for the device.
+def frozen_linear(
+    weight: Tensor,
+    bias: Tensor | None,
+    dtype: torch.dtype,
+    device: torch.device,
+    activation: str = "none",
+) -> nn.Module:
+    """A linear layer and its activation, with the weights laid out once for the device."""
+    if dtype == torch.int8:
+        return Int8Linear(weight, bias, activation)
+    return FloatLinear(weight, bias, dtype, device, activation)
 
-    On x86 this calls oneDNN directly: torch's default, MKL, repacks the weights at every call and
-    runs at under half the speed on AMD processors.
+
+class FloatLinear(nn.Module):
+    """On x86 this calls oneDNN directly: torch's default, MKL, repacks the weights at every call
+    and runs at under half the speed on AMD processors with AVX-512.
     """
 
     def __init__(
@@ -47,13 +61,14 @@ class FrozenLinear(nn.Module):
         bias: Tensor | None,
         dtype: torch.dtype,
         device: torch.device,
-        activation: str = "none",
+        activation: str,
     ):
         super().__init__()
         self.dtype, self.activation = dtype, activation
         self.weight = weight.detach().to(device, dtype)
         self.bias = None if bias is None else bias.detach().to(device, dtype)
-        if _has_onednn(device):
+        # oneDNN refuses bfloat16 on most processors that lack its instructions.
+        if has_onednn(device) and dtype in (torch.float32, fastest_dtype(device)):
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, 512)
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -64,3 +79,36 @@ class FrozenLinear(nn.Module):
         return torch.ops.mkldnn._linear_pointwise(
             inputs, self.weight, self.bias, self.activation, [], algorithm
         )
+
+
+class Int8Linear(nn.Module):
+    """Each wordpiece is rounded on a scale of its own.
+
+    One scale for the whole batch would be set by T5's few huge activations and erase the rest, and
+    would make a text's vectors depend on its neighbours.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, activation: str):
+        super().__init__()
+        # Seven bits: AVX2 adds pairs of products in 16 bits, which eight would overflow.
+        self.scales = _row_scales(weight, 63)[:, 0]
+        rounded = (weight / self.scales[:, None]).round_().to(torch.int8)
+        self.weight = torch.ops.onednn.qlinear_prepack(rounded, [512, weight.shape[1]])
+        self.zero_points = torch.zeros(len(weight), dtype=torch.int64)
+        self.bias = None if bias is None else bias.detach().clone()
+        self.activation = _ACTIVATIONS[activation]
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        scales = _row_scales(inputs, 127)
+        # The cast truncates, so the extra half rounds.
+        rounded = (inputs * scales.reciprocal()).add_(128.5).to(torch.uint8)
+        operands = rounded, 1.0, 128, self.weight, self.scales, self.zero_points, None
+        outputs = torch.ops.onednn.qlinear_pointwise(
+            *operands, 1.0, 0, torch.float32, "none", [], ""
+        ).mul_(scales)
+        return self.activation(outputs if self.bias is None else outputs.add_(self.bias))
+
+
+def _row_scales(rows: Tensor, levels: int) -> Tensor:
+    largest = torch.maximum(rows.amax(dim=-1, keepdim=True), -rows.amin(dim=-1, keepdim=True))
+    return largest.clamp_(min=1e-12) / levels

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .checkpoint import Checkpoint
-from .linear import FrozenLinear
+from .linear import frozen_linear
 
 Stack = Callable[[Tensor, Tensor], list[Tensor]]
 _T5_ACTIVATIONS = {"relu": "relu", "gelu_new": "gelu"}
@@ -31,7 +31,7 @@ class BertStack:
         for module in list(self.model.modules()):
             for name, child in module.named_children():
                 if isinstance(child, nn.Linear):
-                    setattr(module, name, FrozenLinear(child.weight, child.bias, dtype, device))
+                    setattr(module, name, frozen_linear(child.weight, child.bias, dtype, device))
 
     def __call__(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
         with torch.autocast(ids.device.type, torch.bfloat16, self.dtype == torch.bfloat16):
@@ -54,7 +54,9 @@ class T5Stack:
         self.embeddings = encoder.embed_tokens.weight.to(device, copy=True)
         self.blocks = [T5Block(block, encoder.config, dtype, device) for block in encoder.block]
         bias = encoder.block[0].layer[0].SelfAttention.compute_bias(window, window)
-        self.position_bias = bias.to(device, dtype).contiguous()
+        self.position_bias = bias.to(
+            device, dtype if dtype.is_floating_point else None
+        ).contiguous()
 
     def __call__(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
         length = ids.shape[1]
@@ -72,7 +74,7 @@ class T5Stack:
 class T5Block:
     def __init__(self, block: Any, config: Any, dtype: torch.dtype, device: torch.device):
         attention, dense = block.layer[0].SelfAttention, block.layer[1].DenseReluDense
-        linear = partial(FrozenLinear, bias=None, dtype=dtype, device=device)
+        linear = partial(frozen_linear, bias=None, dtype=dtype, device=device)
         self.n_heads, self.epsilon = config.num_heads, config.layer_norm_epsilon
         self.scales = [layer.layer_norm.weight.to(device, copy=True) for layer in block.layer]
         self.qkv = linear(torch.cat([attention.q.weight, attention.k.weight, attention.v.weight]))

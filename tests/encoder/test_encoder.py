@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,15 +10,18 @@ from torch.nn.functional import rms_norm
 
 from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
+from spacy_c2r.encoder.linear import Int8Linear, has_onednn
 from spacy_c2r.encoder.typography import typeset
 from spacy_c2r.encoder.windows import cut_windows
 from tests.tiny import save_encoder
 
+CPU = torch.device("cpu")
+x86 = pytest.mark.skipif(not has_onednn(CPU), reason="int8 needs an x86 processor")
+int8 = partial(pytest.param, marks=x86)
+
 
 def encoder(folder, layers=(1, 2), precision="float32"):
-    return FrozenEncoder(
-        Settings(str(folder), "main", layers, 32, 4, precision), torch.device("cpu")
-    )
+    return FrozenEncoder(Settings(str(folder), "main", layers, 32, 4, precision), CPU)
 
 
 def spaced(text):
@@ -25,7 +29,9 @@ def spaced(text):
 
 
 @pytest.mark.parametrize("family", ["t5", "bert", "roberta"])
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 0.005), ("bfloat16", 0.1)])
+@pytest.mark.parametrize(
+    ("precision", "tolerance"), [("float32", 0.005), ("bfloat16", 0.1), int8("int8", 0.1)]
+)
 def test_vectors_are_the_librarys_hidden_states(tmp_path, family, precision, tolerance):
     folder, text = save_encoder(tmp_path, family), "ships slowed zq"
     [vectors] = encoder(folder, (1,), precision).encode([spaced(text)])
@@ -35,6 +41,43 @@ def test_vectors_are_the_librarys_hidden_states(tmp_path, family, precision, tol
     pieces = rms_norm(states, (32,))[family != "t5" : -1]
     expected = torch.stack([pieces[0], pieces[1], pieces[2:].mean(dim=0)])
     assert vectors[:, 0] == pytest.approx(expected.numpy(), abs=tolerance)
+
+
+@x86
+def test_int8_survives_extreme_rows():
+    torch.manual_seed(0)
+    weight, rows = torch.randn(24, 64), torch.randn(4, 64)
+    # All at the top of the range, where AVX2's 16-bit sums would overflow.
+    weight[0] = rows[0] = 1.0
+    rows[1] *= 1e5
+    rows[2] = 0.0
+    expected = rows @ weight.T
+    errors = (Int8Linear(weight, None, "none")(rows) - expected).norm(dim=1)
+    assert (errors <= 0.03 * expected.norm(dim=1)).all()
+
+
+@x86
+@pytest.mark.parametrize(
+    ("family", "features", "dtype"),
+    [
+        ("t5", {"avx2": True, "avx512_bf16": True}, torch.bfloat16),
+        ("t5", {"avx2": True}, torch.int8),
+        ("roberta", {"avx2": True}, torch.float32),
+        ("t5", {}, torch.float32),
+    ],
+)
+def test_auto_precision_follows_the_processor(tmp_path, monkeypatch, family, features, dtype):
+    folder = save_encoder(tmp_path, family)
+    monkeypatch.setattr(
+        torch.cpu, "get_capabilities", lambda: {"architecture": "x86_64"} | features
+    )
+    assert encoder(folder, precision="auto").dtype == dtype
+
+
+def test_int8_is_refused_on_other_processors(tiny_encoder, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"architecture": "arm64"})
+    with pytest.raises(ValueError, match="only on an x86"):
+        encoder(tiny_encoder, precision="int8")
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -53,7 +96,7 @@ def test_every_word_gets_a_vector(tiny_encoder):
     assert np.isfinite(vectors).all() and (np.abs(vectors).sum(axis=2) > 1).all()
 
 
-@pytest.mark.parametrize("precision", ["float32", "auto"])
+@pytest.mark.parametrize("precision", ["float32", "auto", int8("int8")])
 def test_vectors_do_not_depend_on_the_batch(tiny_encoder, precision):
     passages = [spaced("the tide turned " * n) for n in (1, 2, 0, 30, 2, 31)]
     model = encoder(tiny_encoder, precision=precision)
