@@ -88,5 +88,5 @@ def test_the_heads_make_no_tensor_on_the_default_device(tiny_encoder, settings):
         with torch.device("meta"):
             loss = component.head(Job([units], [target]))
             loss.backward()
-            assert len(component.model.predict(Job([units]))) == 1
+            assert len(component.model.predict(Job([units], decoding=component.decoding()))) == 1
         assert loss.is_cpu and loss.isfinite()

@@ -1,7 +1,7 @@
 """A network in thinc's PyTorchWrapper, built once the data has given its dimensions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -21,6 +21,7 @@ class Job:
 
     documents: Sequence[Units]
     targets: Sequence[Any] | None = None
+    decoding: dict[str, Any] = field(default_factory=dict)
 
 
 class Head(nn.Module):
@@ -43,7 +44,7 @@ class Head(nn.Module):
 
     def forward(self, job: Job) -> Any:
         if job.targets is None:
-            return self.network.decode(job.documents)
+            return self.network.decode(job.documents, **job.decoding)
         self.network.train()
         try:
             return self.network.loss(job.documents, job.targets)

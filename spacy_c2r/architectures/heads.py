@@ -47,6 +47,7 @@ def build_parser(
     members: int = 1,
     threshold: float = 0.01,
     temperature: float = 1.0,
+    role_weight: float = 0.2,
     length_penalty: float | None = None,
     oracle_rate: float = 0.0,
     oracle_from_epoch: int = 0,
@@ -67,4 +68,5 @@ def build_parser(
         members=members,
         threshold=threshold,
         temperature=temperature,
+        role_weight=role_weight,
     )

@@ -63,11 +63,17 @@ def rst_constituents(tree: Tree) -> Constituents:
     edus = edu_extents(tree)
     constituents = {}
     for branch in tree.branches:
+        sides = roles(branch.nuclearity, branch.relation)
         for start, end in branch.parts:
-            role = branch.nuclearity[start != branch.start]
-            relation = "span" if role == "N" and branch.nuclearity != "NN" else branch.relation
-            constituents[edus[start][0], edus[end - 1][1]] = (role, relation)
+            constituents[edus[start][0], edus[end - 1][1]] = sides[start != branch.start]
     return constituents
+
+
+def roles(nuclearity: str, relation: str) -> list[tuple[str, str]]:
+    """The N or S and the relation of a node's left part, and of its right part."""
+    return [
+        (role, "span" if role == "N" and nuclearity != "NN" else relation) for role in nuclearity
+    ]
 
 
 def parseval(gold: Constituents, predicted: Constituents) -> dict[str, Counts]:

@@ -1,10 +1,15 @@
-"""Top-down minimum-risk decoding: the tree with the most expected correct labelled spans."""
+"""Top-down minimum-risk decoding: the tree with the most expected correct labelled spans.
+
+A span is labelled twice, as in the two Parsevals: with the relation between its parts, and with
+its role in its parent.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
+import torch
+from torch import Tensor
 
 Span = tuple[int, int]
 Options = Sequence[tuple[int, float]]  # a span's splits and their probabilities, likeliest first
@@ -22,25 +27,28 @@ class Decision(NamedTuple):
 def decode(
     roots: Sequence[Span],
     split_options: Callable[[list[Span]], list[Options]],
-    label_probabilities: Callable[[list[Edge]], np.ndarray],
+    label_probabilities: Callable[[list[Edge]], Tensor],
+    roles: Sequence[Sequence[int]],
     threshold: float,
+    role_weight: float,
 ) -> list[list[Decision]]:
     """The best tree under each root, parents first.
 
     A span's likeliest split is always searched, and any other that the tree has with probability
-    `threshold` or more. So 0 is exact, and 1 is greedy decoding.
+    `threshold` or more. So 0 is exact, and 1 is greedy decoding. `roles` numbers the roles that
+    each label gives its two parts, and a right role counts for `role_weight` of a right label.
     """
     flows = _flows(roots, _explore(roots, split_options, threshold))
     edges = list(flows)
     if not edges:
         return [[] for _ in roots]
-    conditionals = label_probabilities(edges)
-    labels = conditionals.argmax(axis=1)
-    numbers: dict[Span, int] = {}
-    owners = [numbers.setdefault((start, end), len(numbers)) for start, _, end in edges]
-    marginals = np.zeros((len(numbers), conditionals.shape[1]))
-    np.add.at(marginals, owners, conditionals * np.array([*flows.values()])[:, None])
-    gains = marginals[owners, labels].tolist()
+    joint = (
+        label_probabilities(edges) * torch.tensor([*flows.values()], dtype=torch.float64)[:, None]
+    )
+    marginals, role_marginals = _marginals(edges, joint, torch.tensor(roles))
+    top, chosen = (marginals + role_weight * role_marginals).max(dim=1)
+    gains, labels = top.tolist(), chosen.tolist()
+    probabilities = marginals.gather(1, chosen[:, None])[:, 0].tolist()
 
     best: dict[Span, tuple[float, int]] = {}
     leaf = (0.0, -1)
@@ -57,10 +65,26 @@ def decode(
             if (span := stack.pop()) in best:
                 index = best[span][1]
                 start, split, end = edges[index]
-                tree.append(Decision(start, split, end, int(labels[index]), gains[index]))
+                tree.append(Decision(start, split, end, labels[index], probabilities[index]))
                 stack += [(split, end), (start, split)]
         trees.append(tree)
     return trees
+
+
+def _marginals(edges: Sequence[Edge], joint: Tensor, roles: Tensor) -> tuple[Tensor, Tensor]:
+    """For each split and label, the probability that the tree has the span with that label, and
+    the expected number of the two parts that it has in the roles that the label gives them."""
+    starts, splits, ends = torch.tensor(edges).T
+    keys = torch.stack([starts, starts, splits]) * (ends.max() + 1) + torch.stack(
+        [ends, splits, ends]
+    )
+    spans, (wholes, *parts) = keys.unique(return_inverse=True)
+    labelled = joint.new_zeros(len(spans), len(roles)).index_add_(0, wholes, joint)
+    cast = joint.new_zeros(len(spans), int(roles.max()) + 1)
+    for part, role in zip(parts, roles.T, strict=True):
+        cast.index_add_(1, role, torch.zeros_like(labelled).index_add_(0, part, joint))
+    left, right = (cast[part][:, role] for part, role in zip(parts, roles.T, strict=True))
+    return labelled[wholes], left + right
 
 
 def _explore(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -56,10 +55,11 @@ class Parser(nn.Module):
         members: int,
         threshold: float,
         temperature: float,
+        role_weight: float,
     ):
         super().__init__()
         self.objective, self.threshold, self.epoch = objective, threshold, 0
-        self.temperature = temperature
+        self.temperature, self.role_weight = temperature, role_weight
         self.mix = LayerMix(n_layers, in_width)
         self.content: ContentInput | None = content(profiler) if content else None
         content_width = self.content.width if self.content else 0
@@ -116,7 +116,9 @@ class Parser(nn.Module):
             )
         return total
 
-    def decode(self, documents: Sequence[Units]) -> list[list[Decision]]:
+    def decode(
+        self, documents: Sequence[Units], roles: Sequence[Sequence[int]]
+    ) -> list[list[Decision]]:
         batch = Batch(documents)
         prepared = self(batch)
         offsets = batch.units.offsets.tolist()
@@ -124,7 +126,9 @@ class Parser(nn.Module):
             [(offset, offset + size) for offset, size in zip(offsets, batch.sizes, strict=True)],
             partial(self._split_options, batch, prepared),
             partial(self._label_probabilities, batch, prepared),
+            roles,
             self.threshold,
+            self.role_weight,
         )
         return [
             [Decision(d.start - by, d.split - by, d.end - by, *d[3:]) for d in tree]
@@ -156,9 +160,7 @@ class Parser(nn.Module):
             options += _likely_splits(spans, logits / self.temperature, self.threshold)
         return options
 
-    def _label_probabilities(
-        self, batch: Batch, prepared: list[Any], edges: list[Edge]
-    ) -> np.ndarray:
+    def _label_probabilities(self, batch: Batch, prepared: list[Any], edges: list[Edge]) -> Tensor:
         probabilities = []
         for portion in batch.starts.new_tensor(edges).split(_MAX_CANDIDATES):
             starts, splits, ends = portion.T
@@ -168,7 +170,7 @@ class Parser(nn.Module):
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
             probabilities.append(logits.softmax(dim=1))
-        return torch.cat(probabilities).cpu().numpy()
+        return torch.cat(probabilities).cpu()
 
 
 def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Options]:

@@ -11,6 +11,8 @@ from .layers import BiLSTM, Dropout, Noise, Packing
 from .linear import Linear
 from .units import Batch
 
+Gathered = tuple[Tensor, Tensor | None]
+
 
 class EdgePooling(nn.Module):
     """A projection of the EDU's mean, first and last words, and of its lexical cohesion."""
@@ -22,14 +24,16 @@ class EdgePooling(nn.Module):
         self.cohesion = Linear(N_FEATURES, width) if cohesion else None
         self.dropout, self.noise = Dropout(dropout), Noise(noise)
 
-    def gather(self, words: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    def gather(self, words: Tensor, batch: Batch) -> Gathered:
         means = batch.words.mean(words)
         edges = words.index_select(0, torch.stack([batch.starts, batch.ends - 1], dim=1).flatten())
         # The factors bring means and cosines near the spread of a single word's vector.
         pooled = torch.cat([2 * means, edges.view(len(means), -1)], dim=1)
+        if self.cohesion is None:
+            return pooled, None
         return pooled, 5 * torch.cat([cohesion(edus) for edus in means.split(batch.sizes)])
 
-    def forward(self, gathered: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
+    def forward(self, gathered: Gathered, batch: Batch) -> Tensor:
         pooled, cosines = gathered
         edus = self.noise(self.project(self.dropout(pooled)))
         return edus if self.cohesion is None else edus + self.cohesion(cosines)

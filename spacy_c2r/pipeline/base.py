@@ -62,6 +62,10 @@ class HeadPipe(TrainablePipe):
         """The network's input for a Doc that has words."""
         raise NotImplementedError
 
+    def decoding(self) -> dict[str, Any]:
+        """What the network's `decode` takes besides the documents."""
+        return {}
+
     def annotate(self, doc: Doc, prediction: Any) -> None:
         """Store a prediction, which is None for a Doc with no words."""
         raise NotImplementedError
@@ -78,7 +82,8 @@ class HeadPipe(TrainablePipe):
         self._require_network()
         pairs = [(doc, Words.of(doc)) for doc in docs]
         filled = [self.units(doc, words) for doc, words in pairs if len(words.tokens)]
-        predictions = (p for batch in _batches(filled) for p in self.model.predict(Job(batch)))
+        jobs = (Job(batch, decoding=self.decoding()) for batch in _batches(filled))
+        predictions = (prediction for job in jobs for prediction in self.model.predict(job))
         return [next(predictions) if len(words.tokens) else None for _, words in pairs]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Any]) -> None:

@@ -12,6 +12,7 @@ from thinc.api import Model
 from .. import annotations
 from ..annotations import Results
 from ..discourse import Branch, Sentence
+from ..discourse.parseval import roles
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
 from ..networks.oracle import NO_LABEL, GoldNode
@@ -65,6 +66,11 @@ class RstParser(HeadPipe):
                 f"`{self.name}` needs EDUs. Enable `edu_segmenter` before it, or set `doc._.edus`."
             )
         return self._units(doc, words, results, require_sentences(doc, self.name))
+
+    def decoding(self) -> dict[str, Any]:
+        numbers: dict[tuple[str, str], int] = {}
+        parts = (roles(*label.split(":", 1)) for label in self.labels)
+        return {"roles": [[numbers.setdefault(r, len(numbers)) for r in pair] for pair in parts]}
 
     def annotate(self, doc: Doc, prediction: Sequence[Decision] | None) -> None:
         results, decisions = annotations.read_or_discard(doc), prediction or ()

@@ -5,27 +5,31 @@ from functools import cache
 
 import numpy as np
 import pytest
+import torch
 
 from spacy_c2r.networks import oracle
 from spacy_c2r.networks.decoding import decode
 from spacy_c2r.networks.oracle import GoldNode
 from tests.trees import random_tree
 
+ROLES = [(0, 1), (2, 0), (0, 3), (4, 4)]
+
 
 class RandomModel:
     def __init__(self, seed):
         rng = np.random.default_rng(seed)
         self.splits = cache(lambda start, end: rng.dirichlet(np.ones(end - start - 1)))
-        self.labels = cache(lambda start, split, end: rng.dirichlet(np.ones(3)))
+        self.labels = cache(lambda start, split, end: rng.dirichlet(np.ones(len(ROLES))))
 
     def options(self, spans):
         ranked = (enumerate(self.splits(*span), span[0] + 1) for span in spans)
         return [sorted(options, key=lambda option: -option[1]) for options in ranked]
 
-    def decode(self, roots, threshold):
-        return decode(
-            roots, self.options, lambda edges: np.array([self.labels(*e) for e in edges]), threshold
-        )
+    def probabilities(self, edges):
+        return torch.from_numpy(np.array([self.labels(*edge) for edge in edges]))
+
+    def decode(self, roots, threshold, role_weight):
+        return decode(roots, self.options, self.probabilities, ROLES, threshold, role_weight)
 
 
 def all_trees(start, end):
@@ -39,21 +43,30 @@ def all_trees(start, end):
     ]
 
 
+@pytest.mark.parametrize("role_weight", [0, 0.2, 3])
 @pytest.mark.parametrize("seed", range(25))
-def test_minimum_risk_agrees_with_brute_force(seed):
+def test_minimum_risk_agrees_with_brute_force(seed, role_weight):
     model, n_edus = RandomModel(seed), 2 + seed % 6
-    trees, marginals = all_trees(0, n_edus), Counter()
+    trees, marginals, in_role = all_trees(0, n_edus), Counter(), Counter()
     for tree in trees:
         probability = math.prod(model.splits(i, j)[k - i - 1] for i, k, j in tree)
         for i, k, j in tree:
             for label, chance in enumerate(model.labels(i, k, j)):
                 marginals[i, j, label] += probability * chance
+                in_role[i, k, ROLES[label][0]] += probability * chance
+                in_role[k, j, ROLES[label][1]] += probability * chance
 
-    def expected_correct(tree):
-        return sum(marginals[i, j, model.labels(i, k, j).argmax()] for i, k, j in tree)
+    def gain(i, k, j, label):
+        left, right = ROLES[label]
+        return marginals[i, j, label] + role_weight * (in_role[i, k, left] + in_role[k, j, right])
 
-    [found] = model.decode([(0, n_edus)], threshold=0)
-    assert [decision[:3] for decision in found] == max(trees, key=expected_correct)
+    best = max(
+        sum(max(gain(*edge, label) for label in range(len(ROLES))) for edge in tree)
+        for tree in trees
+    )
+    [found] = model.decode([(0, n_edus)], 0, role_weight)
+    assert [decision[:3] for decision in found] in trees
+    assert sum(gain(*decision[:4]) for decision in found) == pytest.approx(best)
     for start, _, end, label, probability in found:
         assert probability == pytest.approx(marginals[start, end, label])
 
@@ -61,10 +74,11 @@ def test_minimum_risk_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_threshold_of_one_is_greedy(seed):
     model = RandomModel(seed)
-    trees = model.decode([(0, 9), (9, 10), (10, 30)], threshold=1)
+    trees = model.decode([(0, 9), (9, 10), (10, 30)], threshold=1, role_weight=0)
     assert list(map(len, trees)) == [8, 0, 19]
-    for start, split, end, *_ in trees[0] + trees[2]:
+    for start, split, end, label, _ in trees[0] + trees[2]:
         assert split == start + 1 + model.splits(start, end).argmax()
+        assert label == model.labels(start, split, end).argmax()
 
 
 @pytest.mark.parametrize("seed", range(15))
