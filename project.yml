@@ -130,8 +130,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/segmenter.cfg --output training/en_c2rnet_fast/segmenter
-        --components.edu_segmenter.model.members 2
-        --training.max_steps 1600 --training.eval_frequency 800
+        --components.edu_segmenter.model.members 2 --components.edu_segmenter.model.width 192
         --gpu-id ${vars.gpu} ${vars.fast_encoder} ${vars.overrides}
     deps: [configs/segmenter.cfg, corpus/gum]
     outputs: [training/en_c2rnet_fast/segmenter/model-best]

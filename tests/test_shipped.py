@@ -69,5 +69,5 @@ def test_the_readme_example_prints_what_it_shows(tmp_path):
     code, shown = re.search(r"```python\n(.*?)```\s*```text\n(.*?)```", readme, re.S).groups()
     command = [sys.executable, "-X", "utf8", "-c", code]
     printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-    # Processors without bfloat16 give slightly different confidences.
+    # The confidences differ a little with the encoder's precision.
     assert re.sub(r"\d\.\d+", "", printed) == re.sub(r"\d\.\d+", "", shown)

@@ -113,7 +113,7 @@ def untrained_pipeline(encoder, **parser_settings):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("transformer", config=transformer_config(encoder))
-    nlp.add_pipe("edu_segmenter", config={"model": {"width": 32, "members": 2}})
+    nlp.add_pipe("edu_segmenter", config={"model": {"width": 32, "depth": 2, "members": 2}})
     nlp.add_pipe("ndp_profiler", config={"model": {"width": 32, "members": 2}})
     nlp.add_pipe("rst_parser", config=parser_config(**parser_settings))
     nlp.add_pipe("doc_cleaner", config={"attrs": {"@misc": "spacy_c2r.vector_attrs.v1"}})

@@ -21,6 +21,9 @@ def build_segmenter(
     dropout: float = 0.2,
     paragraph_dropout: float = 0.15,
     tag_weight: float = 0.2,
+    depth: int = 1,
+    input_dropout: float | None = None,
+    noise: float = 0.0,
 ) -> Model:
     return wrap(Segmenter, **locals())
 
@@ -47,13 +50,13 @@ def build_parser(
     members: int = 1,
     threshold: float = 0.01,
     temperature: float = 1.0,
-    role_weight: float = 0.2,
     length_penalty: float | None = None,
     oracle_rate: float = 0.0,
     oracle_from_epoch: int = 0,
     label_smoothing: float = 0.0,
     paragraph_dropout: float = 0.0,
     subtrees: int = 0,
+    role_weight: float = 0.2,
 ) -> Model:
     objective = Objective(
         length_penalty, oracle_rate, oracle_from_epoch, label_smoothing, paragraph_dropout, subtrees

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix, Packing, average
+from .layers import BiLSTM, Dropout, LayerMix, Noise, Packing, average
 from .linear import Linear
 from .ragged import Runs
 from .units import N_BREAKS, NO_BREAK, Batch, Units, hide_paragraphs
@@ -27,8 +27,11 @@ class Segmenter(nn.Module):
         in_width: int,
         n_tags: Sequence[int],
         width: int,
+        depth: int,
         members: int,
         dropout: float,
+        input_dropout: float | None,
+        noise: float,
         paragraph_dropout: float,
         tag_weight: float,
     ):
@@ -36,9 +39,10 @@ class Segmenter(nn.Module):
         self.n_classes = [3, *n_tags]
         self.paragraph_dropout, self.tag_weight = paragraph_dropout, tag_weight
         self.mix = LayerMix(n_layers, in_width)
-        self.dropout = Dropout(dropout)
+        self.dropout = Dropout(dropout if input_dropout is None else input_dropout)
         self.members = nn.ModuleList(
-            _Member(in_width, width, sum(self.n_classes), dropout) for _ in range(members)
+            _Member(in_width, width, depth, sum(self.n_classes), dropout, noise)
+            for _ in range(members)
         )
 
     def forward(self, documents: Sequence[Units]) -> list[Tensor]:
@@ -93,18 +97,24 @@ class _Stretches:
 
 
 class _Member(nn.Module):
-    def __init__(self, in_width: int, width: int, n_outputs: int, dropout: float):
+    def __init__(
+        self, in_width: int, width: int, depth: int, n_outputs: int, dropout: float, noise: float
+    ):
         super().__init__()
         self.project = Linear(in_width, width)
         self.breaks = nn.Embedding(N_BREAKS, width)
         nn.init.normal_(self.breaks.weight, std=0.3)
         self.lstm = BiLSTM(width, width)
+        self.upper = nn.ModuleList(BiLSTM(width, width) for _ in range(depth - 1))
         self.hidden = Linear(2 * width, width)
         self.output = Linear(width, n_outputs)
-        self.dropout = Dropout(dropout)
+        self.dropout, self.noise = Dropout(dropout), Noise(noise)
 
     def forward(self, words: Tensor, batch: Batch, stretches: _Stretches) -> Tensor:
-        inputs = (self.project(words) + self.breaks(batch.break_before)).relu()
-        states = self.lstm(inputs.index_select(0, stretches.rows), stretches.packing)
+        inputs = (self.noise(self.project(words)) + self.breaks(batch.break_before)).relu()
+        rows = inputs.index_select(0, stretches.rows)
+        states = self.lstm(rows, stretches.packing)
+        for lstm in self.upper:
+            states = states + lstm(self.dropout(2 * states) + rows, stretches.packing)
         both = torch.cat([inputs, states.index_select(0, stretches.kept)], dim=1)
         return self.output(self.dropout(self.hidden(both).relu()))
