@@ -42,10 +42,9 @@ def decode(
     edges = list(flows)
     if not edges:
         return [[] for _ in roots]
-    joint = (
-        label_probabilities(edges) * torch.tensor([*flows.values()], dtype=torch.float64)[:, None]
-    )
-    marginals, role_marginals = _marginals(edges, joint, torch.tensor(roles))
+    conditionals = label_probabilities(edges).double()
+    joint = conditionals * conditionals.new_tensor([*flows.values()])[:, None]
+    marginals, role_marginals = _marginals(edges, joint, torch.tensor(roles, device=joint.device))
     top, chosen = (marginals + role_weight * role_marginals).max(dim=1)
     gains, labels = top.tolist(), chosen.tolist()
     probabilities = marginals.gather(1, chosen[:, None])[:, 0].tolist()
@@ -74,7 +73,7 @@ def decode(
 def _marginals(edges: Sequence[Edge], joint: Tensor, roles: Tensor) -> tuple[Tensor, Tensor]:
     """For each split and label, the probability that the tree has the span with that label, and
     the expected number of the two parts that it has in the roles that the label gives them."""
-    starts, splits, ends = torch.tensor(edges).T
+    starts, splits, ends = roles.new_tensor(edges).T
     keys = torch.stack([starts, starts, splits]) * (ends.max() + 1) + torch.stack(
         [ends, splits, ends]
     )
