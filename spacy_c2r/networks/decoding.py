@@ -74,10 +74,8 @@ def _marginals(edges: Sequence[Edge], joint: Tensor, roles: Tensor) -> tuple[Ten
     """For each split and label, the probability that the tree has the span with that label, and
     the expected number of the two parts that it has in the roles that the label gives them."""
     starts, splits, ends = roles.new_tensor(edges).T
-    keys = torch.stack([starts, starts, splits]) * (ends.max() + 1) + torch.stack(
-        [ends, splits, ends]
-    )
-    spans, (wholes, *parts) = keys.unique(return_inverse=True)
+    opens, closes = torch.stack([starts, starts, splits]), torch.stack([ends, splits, ends])
+    spans, (wholes, *parts) = (opens * (ends.max() + 1) + closes).unique(return_inverse=True)
     labelled = joint.new_zeros(len(spans), len(roles)).index_add_(0, wholes, joint)
     cast = joint.new_zeros(len(spans), int(roles.max()) + 1)
     for part, role in zip(parts, roles.T, strict=True):

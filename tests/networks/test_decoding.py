@@ -60,13 +60,13 @@ def test_minimum_risk_agrees_with_brute_force(seed, role_weight):
         left, right = ROLES[label]
         return marginals[i, j, label] + role_weight * (in_role[i, k, left] + in_role[k, j, right])
 
-    best = max(
-        sum(max(gain(*edge, label) for label in range(len(ROLES))) for edge in tree)
-        for tree in trees
-    )
+    def labelled(edge):
+        return *edge, max(range(len(ROLES)), key=lambda label: gain(*edge, label))
+
+    candidates = [list(map(labelled, tree)) for tree in trees]
+    best = max(candidates, key=lambda tree: sum(gain(*node) for node in tree))
     [found] = model.decode([(0, n_edus)], 0, role_weight)
-    assert [decision[:3] for decision in found] in trees
-    assert sum(gain(*decision[:4]) for decision in found) == pytest.approx(best)
+    assert [decision[:4] for decision in found] == best
     for start, _, end, label, probability in found:
         assert probability == pytest.approx(marginals[start, end, label])
 
