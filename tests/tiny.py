@@ -59,7 +59,7 @@ def examples(nlp, given=(), documents=None):
     return [Example(to_doc(nlp, blinded(d, given)), to_doc(nlp, d)) for d in documents or corpus()]
 
 
-def save_encoder(folder, family="t5", seed=0):
+def save_encoder(folder, family="t5", seed=0, feed_forward="gated-gelu"):
     """Random weights, with a vocabulary of the corpus's words and single characters."""
     words = " ".join(tree.text for trees in SENTENCES.values() for tree in trees).split()
     characters = string.ascii_letters + string.digits + string.punctuation
@@ -75,7 +75,7 @@ def save_encoder(folder, family="t5", seed=0):
     torch.manual_seed(seed)
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     if family == "t5":
-        sizes |= {"d_ff": 64, "d_kv": 16, "feed_forward_proj": "gated-gelu"}
+        sizes |= {"d_ff": 64, "d_kv": 16, "feed_forward_proj": feed_forward}
     else:
         sizes |= {"intermediate_size": 64, "max_position_embeddings": 514, "pad_token_id": 0}
     config = transformers.AutoConfig.for_model(family, vocab_size=len(pieces), **sizes)

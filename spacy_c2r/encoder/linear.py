@@ -2,6 +2,7 @@
 
 import os
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -96,7 +97,8 @@ class Int8Linear(nn.Module):
         self.weight = torch.ops.onednn.qlinear_prepack(rounded, [512, weight.shape[1]])
         self.zero_points = torch.zeros(len(weight), dtype=torch.int64)
         self.bias = None if bias is None else bias.detach().clone()
-        self.activation = _ACTIVATIONS[activation]
+        # torch's exact GELU is four times as fast as its tanh form, and nearer than the rounding.
+        self.activation = functional.gelu if activation == "gelu" else _ACTIVATIONS[activation]
 
     def forward(self, inputs: Tensor) -> Tensor:
         scales = _row_scales(inputs, 127)
@@ -107,6 +109,34 @@ class Int8Linear(nn.Module):
             *operands, 1.0, 0, torch.float32, "none", [], ""
         ).mul_(scales)
         return self.activation(outputs if self.bias is None else outputs.add_(self.bias))
+
+
+class SparseLinear(nn.Module):
+    """ReLU and then a linear layer, as a sum over the units that fire.
+
+    In t5-large about one unit in fifty does, so this beats any dense product on a processor
+    without bfloat16 instructions.
+    """
+
+    def __init__(self, weight: Tensor, dtype: torch.dtype):
+        super().__init__()
+        # The time goes on fetching rows, so it falls with their size.
+        stored = torch.bfloat16 if dtype == torch.int8 else dtype
+        self.rows = weight.detach().T.to(stored).contiguous()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        values, width = inputs.numpy().ravel(), len(self.rows)
+        # NumPy skips runs of zeros, and torch does not.
+        firing = np.flatnonzero(values > 0)
+        offsets = firing.searchsorted(np.arange(0, len(values), width))
+        outputs = functional.embedding_bag(
+            torch.from_numpy(firing % width),
+            self.rows,
+            torch.from_numpy(offsets),
+            mode="sum",
+            per_sample_weights=torch.from_numpy(values[firing]).to(self.rows.dtype),
+        )
+        return outputs.unflatten(0, inputs.shape[:-1])
 
 
 def _row_scales(rows: Tensor, levels: int) -> Tensor:

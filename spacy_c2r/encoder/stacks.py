@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .checkpoint import Checkpoint
-from .linear import frozen_linear
+from .linear import SparseLinear, frozen_linear
 
 Stack = Callable[[Tensor, Tensor], list[Tensor]]
 _T5_ACTIVATIONS = {"relu": "relu", "gelu_new": "gelu"}
@@ -79,10 +79,15 @@ class T5Block:
         self.scales = [layer.layer_norm.weight.to(device, copy=True) for layer in block.layer]
         self.qkv = linear(torch.cat([attention.q.weight, attention.k.weight, attention.v.weight]))
         self.attention_out = linear(attention.o.weight)
-        inner = dense.wi_0 if config.is_gated_act else dense.wi
-        self.inner = linear(inner.weight, activation=_T5_ACTIVATIONS[config.dense_act_fn])
+        activation = _T5_ACTIVATIONS[config.dense_act_fn]
         self.gate = linear(dense.wi_1.weight) if config.is_gated_act else None
-        self.outer = linear(dense.wo.weight)
+        inner = dense.wi_0 if config.is_gated_act else dense.wi
+        if config.feed_forward_proj == "relu" and device.type == "cpu" and dtype != torch.bfloat16:
+            self.inner = linear(inner.weight)
+            self.outer: nn.Module = SparseLinear(dense.wo.weight, dtype)
+        else:
+            self.inner = linear(inner.weight, activation=activation)
+            self.outer = linear(dense.wo.weight)
 
     def __call__(self, states: Tensor, bias: Tensor) -> Tensor:
         n_windows, length, width = states.shape

@@ -10,7 +10,7 @@ from torch.nn.functional import rms_norm
 
 from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
-from spacy_c2r.encoder.linear import Int8Linear, has_onednn
+from spacy_c2r.encoder.linear import Int8Linear, SparseLinear, has_onednn
 from spacy_c2r.encoder.typography import typeset
 from spacy_c2r.encoder.windows import cut_windows
 from tests.tiny import save_encoder
@@ -28,17 +28,19 @@ def spaced(text):
     return typeset(text.split(), [True] * len(text.split()))
 
 
-@pytest.mark.parametrize("family", ["t5", "bert", "roberta"])
+@pytest.mark.parametrize(
+    "kind", [{}, {"feed_forward": "relu"}, {"family": "bert"}, {"family": "roberta"}], ids=str
+)
 @pytest.mark.parametrize(
     ("precision", "tolerance"), [("float32", 0.005), ("bfloat16", 0.1), int8("int8", 0.1)]
 )
-def test_vectors_are_the_librarys_hidden_states(tmp_path, family, precision, tolerance):
-    folder, text = save_encoder(tmp_path, family), "ships slowed zq"
+def test_vectors_are_the_librarys_hidden_states(tmp_path, kind, precision, tolerance):
+    folder, text = save_encoder(tmp_path, **kind), "ships slowed zq"
     [vectors] = encoder(folder, (1,), precision).encode([spaced(text)])
     ids = torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
     model = transformers.AutoModelForTextEncoding.from_pretrained(folder)
     states = model(input_ids=ids, output_hidden_states=True).hidden_states[1][0].detach()
-    pieces = rms_norm(states, (32,))[family != "t5" : -1]
+    pieces = rms_norm(states, (32,))[model.config.model_type != "t5" : -1]
     expected = torch.stack([pieces[0], pieces[1], pieces[2:].mean(dim=0)])
     assert vectors[:, 0] == pytest.approx(expected.numpy(), abs=tolerance)
 
@@ -54,6 +56,18 @@ def test_int8_survives_extreme_rows():
     expected = rows @ weight.T
     errors = (Int8Linear(weight, None, "none")(rows) - expected).norm(dim=1)
     assert (errors <= 0.03 * expected.norm(dim=1)).all()
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.int8, 0.01)])
+@pytest.mark.parametrize("silent", [[], [0], [2], [0, 1, 2]])
+def test_the_sparse_product_is_the_dense_one_after_relu(dtype, tolerance, silent):
+    torch.manual_seed(0)
+    weight, windows = torch.randn(24, 64), torch.randn(3, 5, 64) - 1.5
+    windows[silent] = -1.0
+    windows[1, 2] *= 1e5
+    expected = windows.relu() @ weight.T
+    errors = (SparseLinear(weight, dtype)(windows) - expected).norm(dim=2)
+    assert (errors <= tolerance * expected.norm(dim=2)).all()
 
 
 @x86
@@ -97,9 +111,10 @@ def test_every_word_gets_a_vector(tiny_encoder):
 
 
 @pytest.mark.parametrize("precision", ["float32", "auto", int8("int8")])
-def test_vectors_do_not_depend_on_the_batch(tiny_encoder, precision):
+@pytest.mark.parametrize("feed_forward", ["gated-gelu", "relu"])
+def test_vectors_do_not_depend_on_the_batch(tmp_path, precision, feed_forward):
     passages = [spaced("the tide turned " * n) for n in (1, 2, 0, 30, 2, 31)]
-    model = encoder(tiny_encoder, precision=precision)
+    model = encoder(save_encoder(tmp_path, feed_forward=feed_forward), precision=precision)
     for passage, vectors in zip(passages, model.encode(passages), strict=True):
         assert vectors == pytest.approx(model.encode([passage])[0], abs=2e-3)
 
