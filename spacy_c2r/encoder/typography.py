@@ -1,7 +1,7 @@
 """The text that the encoder reads: the same words, however they were typed and spaced."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # A hash or an address says nothing more after this, and would cost a wordpiece every character.
@@ -19,24 +19,26 @@ class Passage(NamedTuple):
 
 def typeset(words: Sequence[str], spaces: Sequence[bool]) -> Passage:
     """Join words with plain quotes and single spaces, closing the gaps of pre-tokenised text."""
+    words, spaces = list(words), list(spaces)
+    for index in range(len(words) - 1):
+        # spaCy cuts `` in two. The first half stands for the mark, and the second for nothing.
+        if words[index] == words[index + 1] == "`" and not spaces[index]:
+            words[index : index + 2] = "``", ""
+            spaces[index : index + 2] = spaces[index + 1], False
     plain = [
         " ".join(word[:_MAX_WORD_LENGTH].translate(_PLAIN_QUOTES).replace("''", '"').split())
         for word in (word.replace("``", '"') for word in words)
     ]
     spaced = [*spaces[:-1], False]
-    in_quotation = False
     for index, word in enumerate(plain):
-        space_before = index == 0 or spaced[index - 1]
-        if word == '"':
-            space_after = index == len(plain) - 1 or spaced[index]
-            # Spacing tells which way a quotation mark faces; without it, they alternate.
-            in_quotation = space_before if space_before != space_after else not in_quotation
-            if space_before and space_after:
-                spaced[index if in_quotation else index - 1] = False
-        elif index and _ATTACHES_LEFT.fullmatch(word):
+        # spaCy cuts a detached 'm or 've after its apostrophe.
+        joined = "".join(plain[index : index + 2]) if word == "'" and not spaces[index] else word
+        if index and _ATTACHES_LEFT.fullmatch(joined):
             spaced[index - 1] = False
         elif word in _ATTACHES_RIGHT:
             spaced[index] = False
+    for gap in _gaps_inside_quotations(words, plain, spaces):
+        spaced[gap] = False
 
     pieces, starts, ends, position = [], [], [], 0
     for word, space in zip(plain, spaced, strict=False):
@@ -45,3 +47,17 @@ def typeset(words: Sequence[str], spaces: Sequence[bool]) -> Passage:
         pieces.append(word + " " * space)
         position += len(word) + space
     return Passage("".join(pieces), starts, ends)
+
+
+def _gaps_inside_quotations(
+    words: Sequence[str], plain: Sequence[str], spaces: Sequence[bool]
+) -> Iterator[int]:
+    """Spacing tells which way a quotation mark faces, or else its shape; failing both, marks
+    alternate."""
+    opening = {"``": True, "''": False, "„": True, "“": "„" not in words, "”": False}
+    gaps, in_quotation = [True, *spaces[:-1], True], False
+    for index in (index for index, word in enumerate(plain) if word == '"'):
+        before, after = gaps[index : index + 2]
+        in_quotation = before if before != after else opening.get(words[index], not in_quotation)
+        if before and after:
+            yield index if in_quotation else index - 1

@@ -3,11 +3,13 @@ from functools import partial
 
 import numpy as np
 import pytest
+import spacy
 import torch
 import transformers
 from tokenizers import Tokenizer
 from torch.nn.functional import rms_norm
 
+from spacy_c2r import words
 from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
 from spacy_c2r.encoder.linear import Int8Linear, SparseLinear, has_onednn
@@ -120,8 +122,24 @@ def test_vectors_do_not_depend_on_the_batch(tmp_path, precision, feed_forward):
 
 
 def test_typeset_text_is_the_same_however_it_was_typed():
-    words = ["He", "said", ",", "“", "do", "n’t", "(", "please", ")", ".", "”", "Fine", "."]
-    assert typeset(words, [True] * len(words)).text == 'He said, "don\'t (please)." Fine.'
+    forms = ["He", "said", ",", "“", "do", "n’t", "(", "please", ")", ".", "”", "Fine", "."]
+    assert typeset(forms, [True] * len(forms)).text == 'He said, "don\'t (please)." Fine.'
+
+
+@pytest.mark.parametrize(
+    ("tokenised", "typed"),
+    [
+        ("I 'm sure that we ’ve won .", "I'm sure that we've won."),
+        ('It shuts ( " for now " ) .', 'It shuts ("for now").'),
+        ("“ One . “ Two . ” She left .", '"One. "Two." She left.'),
+        ("`` One . `` Two . '' She left .", '"One. "Two." She left.'),
+        ("over . ” She left .", 'over." She left.'),
+        ("Er sagte „ nein “ und ging .", 'Er sagte "nein" und ging.'),
+        ("He said ``no'' to 'most' others", "He said \"no\" to 'most' others"),
+    ],
+)
+def test_tokenised_text_is_read_as_it_was_typed(tokenised, typed):
+    assert words.passage(spacy.blank("en")(tokenised)).text == typed
 
 
 def test_the_cache_is_reused_and_mends_itself(tiny_encoder, tmp_path):
