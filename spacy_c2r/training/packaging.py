@@ -50,6 +50,10 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
         raise ValueError(f"a pipeline's name is like {prefix}my_parser, and {name!r} is not")
     requirement = f"spacy_c2r>={__version__}"
     nlp.meta.update(name=name.removeprefix(prefix), version=version, requirements=[requirement])
+    # The last stage is given its EDUs and has no content types, so those scores are 1 and 0.
+    weights = nlp.config["training"]["score_weights"]
+    scores = nlp.meta.get("performance", {})
+    nlp.meta["performance"] = {k: v for k, v in scores.items() if weights.get(k) is not None}
     # The paths are the trainer's own, and the strings are the corpus's words.
     nlp.config["paths"] = dict.fromkeys(nlp.config["paths"])
     unbroken.guard(nlp)
