@@ -12,7 +12,7 @@ vars:
   news_discourse_checksum: 716e7bf774fcff95c1cc6bf19b4c965ce828ca06ae6733331aeca1d029f88419
   # What `evaluate` scores. Keep `test` for a finished model.
   split: dev
-  version: 0.2.0
+  version: 0.3.0
   # Config overrides: for each pipeline's encoder, and for every training run.
   accurate_encoder: ""
   fast_encoder: >-

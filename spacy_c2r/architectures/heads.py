@@ -37,6 +37,7 @@ def build_profiler(
     noise: float = 0.0,
     paragraph_dropout: float = 0.15,
     headline_dropout: float = 0.0,
+    transition_weight: float = 0.0,
 ) -> Model:
     return wrap(Profiler, **locals())
 

@@ -1,12 +1,13 @@
 """News discourse profiling: local and global attention, then a classifier."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from . import chain
 from .layers import BiLSTM, Dropout, LayerMix, Noise, average
 from .linear import Linear
 from .ragged import log_bucket
@@ -34,10 +35,12 @@ class Profiler(nn.Module):
         noise: float,
         paragraph_dropout: float,
         headline_dropout: float,
+        transition_weight: float = 0.0,
     ):
         super().__init__()
         self.width, self.n_labels = width, n_labels
         self.paragraph_dropout, self.headline_dropout = paragraph_dropout, headline_dropout
+        self.transition_weight = transition_weight
         self.mix = LayerMix(n_layers, in_width)
         self.dropout = Dropout(dropout)
         self.branches = nn.ModuleList(
@@ -73,11 +76,20 @@ class Profiler(nn.Module):
         ]
         return torch.stack(losses).sum() / len(gold)
 
-    def decode(self, documents: Sequence[Units]) -> list[tuple[Tensor, Tensor]]:
-        """Each document's labels and their probabilities."""
+    def decode(
+        self, documents: Sequence[Units], transitions: Sequence[Sequence[int]] = ()
+    ) -> list[tuple[Tensor, Tensor]]:
+        """Each document's labels and their probabilities.
+
+        `transitions` counts how often each label (row) came before each other in training.
+        """
         batch = Batch(documents)
-        chosen, labels = average(self(batch.vectors, batch)).softmax(dim=1).max(dim=1)
-        return list(zip(labels.split(batch.sizes), chosen.split(batch.sizes), strict=True))
+        probabilities = average(self(batch.vectors, batch)).softmax(dim=1).cpu().double()
+        parts: Iterable[Tensor] = probabilities.split(batch.sizes)
+        if transitions and self.transition_weight:
+            potentials = chain.affinities(torch.tensor(transitions)) ** self.transition_weight
+            parts = (chain.marginals(part, potentials) for part in parts)
+        return [(part.argmax(dim=1), part.amax(dim=1)) for part in parts]
 
 
 class ContentBranch(nn.Module):

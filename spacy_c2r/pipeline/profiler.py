@@ -1,7 +1,9 @@
 """The `ndp_profiler` component."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -41,6 +43,9 @@ class NdpProfiler(HeadPipe):
     def units(self, doc: Doc, words: Words) -> Units:
         return self._units(doc, words, require_sentences(doc, self.name))
 
+    def decoding(self) -> dict[str, Any]:
+        return {"transitions": self.cfg.get("transitions", ())}
+
     def annotate(self, doc: Doc, prediction: tuple[Tensor, Tensor] | None) -> None:
         sentences = []
         if prediction is not None:
@@ -62,13 +67,15 @@ class NdpProfiler(HeadPipe):
         return self._units(example.predicted, words, sentences), target
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        sentences = (s for doc in references for s in annotations.read(doc).sentences or ())
-        self.cfg["labels"] = sorted({sentence.ndp for sentence in sentences if sentence.ndp})
+        documents = [[s.ndp for s in annotations.read(doc).sentences or ()] for doc in references]
+        self.cfg["labels"] = sorted({label for labels in documents for label in labels if label})
         if not self.labels:
             raise ValueError(
                 f"No training sentence has a content type, so `{self.name}` cannot learn. Give it "
                 "a corpus such as NewsDiscourse, from `spacy project run convert`."
             )
+        pairs = Counter(pair for labels in documents for pair in pairwise(labels))
+        self.cfg["transitions"] = [[pairs[a, b] for b in self.labels] for a in self.labels]
         return {"n_labels": len(self.labels)}
 
     def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:

@@ -149,6 +149,24 @@ def test_the_content_branch_is_the_profilers_until_it_thaws(tiny_encoder):
     assert torch.equal(parser.vectors(encoder(nlp.make_doc(tiny.TEXT)), words), vectors)
 
 
+def test_the_profiler_counts_neighbouring_labels(nlp):
+    profiler = nlp.get_pipe("ndp_profiler")
+    assert profiler.labels == ("evaluation", "expectation", "main_event")
+    assert profiler.cfg["transitions"] == [[0, 6, 0], [0, 0, 0], [6, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("weight", "expected"),
+    [(0.0, ["main_event", "evaluation"]), (50.0, ["main_event", "expectation"])],
+)
+def test_transitions_weigh_on_content_types(tiny_pipeline, weight, expected):
+    overrides = {"components.ndp_profiler.model.transition_weight": weight}
+    nlp = spacy.load(tiny_pipeline, config=overrides)
+    nlp.get_pipe("ndp_profiler").cfg["transitions"] = [[50, 0, 50], [50, 0, 50], [0, 50, 0]]
+    doc = nlp("To save fuel, ships slowed.\n\nThe crew said that the plan was poor.")
+    assert [sentence._.ndp for sentence in doc.sents] == expected
+
+
 def test_start_from_takes_trained_weights(tiny_encoder, tiny_pipeline):
     nlp = tiny.untrained_pipeline(tiny_encoder, members=2)
     for name in HEADS:
