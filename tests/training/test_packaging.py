@@ -32,5 +32,5 @@ def test_only_the_start_of_a_huge_token_is_tested_for_being_an_address(nlp, tmp_
 
 def test_only_measured_scores_are_recorded(nlp, tmp_path):
     nlp.config["training"]["score_weights"] = {"rst_full": 1.0, "rst_span": 0.0, "edu_f": None}
-    nlp.meta["performance"] = {"rst_full": 0.4, "rst_span": 0.7, "edu_f": 1.0}
-    assert packaged(nlp, tmp_path).meta["performance"] == {"rst_full": 0.4, "rst_span": 0.7}
+    nlp.meta["performance"] = {"rst_full": 0.5, "rst_span": 0.75, "edu_f": 1.0}
+    assert packaged(nlp, tmp_path).meta["performance"] == {"rst_full": 0.5, "rst_span": 0.75}
