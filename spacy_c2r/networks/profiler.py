@@ -35,7 +35,7 @@ class Profiler(nn.Module):
         noise: float,
         paragraph_dropout: float,
         headline_dropout: float,
-        transition_weight: float = 0.0,
+        transition_weight: float = 0.0,  # a stored parser's copy of these settings may lack it
     ):
         super().__init__()
         self.width, self.n_labels = width, n_labels
