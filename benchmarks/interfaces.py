@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from measuring import in_new_process, memory_samples, seconds
 
-from spacy_c2r.loading import load_pipeline
+from spacy_c2r.pipeline.loading import load_pipeline
 
 INTERFACES = {"call": "nlp(text)", "pipe": "nlp.pipe", "command": "c2r parse", "ray": "Ray"}
 C2R = [sys.executable, "-m", "spacy_c2r"]

@@ -18,7 +18,7 @@ import psutil
 
 from spacy_c2r.discourse import Document
 from spacy_c2r.formats import Inputs
-from spacy_c2r.loading import locate
+from spacy_c2r.pipeline.loading import locate
 
 
 def argument_parser(description: str | None, words: int) -> argparse.ArgumentParser:

@@ -31,7 +31,7 @@ def gold_and_parsed(
     else:
         import spacy
 
-        from spacy_c2r.parsing import parse_documents
+        from spacy_c2r.pipeline.parsing import parse_documents
 
         items = list(parse_documents(spacy.load(args.model), raw))
         if args.records:

@@ -19,7 +19,7 @@ from measuring import (
     take_words,
 )
 
-from spacy_c2r.loading import load_pipeline
+from spacy_c2r.pipeline.loading import load_pipeline
 
 STAGES = ("tokenizer", "transformer", "edu_segmenter", "ndp_profiler", "rst_parser")
 
@@ -36,8 +36,8 @@ class Profile(NamedTuple):
 def profile(model: str, texts: list[str]) -> Profile:
     import torch
 
-    from spacy_c2r.architectures.encoder import encoders_before
     from spacy_c2r.encoder.linear import FloatLinear, Int8Linear
+    from spacy_c2r.pipeline.architectures.encoder import encoders_before
 
     nlp = load_pipeline(model)
     total = seconds(nlp.pipe, texts)

@@ -64,7 +64,7 @@ def main() -> None:
         "summarize, EDUs": [ours(document, "edu") for document in documents],
         "without the tree": [ours(without_relations(document)) for document in documents],
         "without content types": [ours(without_types(document)) for document in documents],
-        "lead, as many words": list(map(lead_words, documents, summaries)),
+        "lead, as many words": list(map(lead_words, documents, summaries, strict=False)),
         "lead, whole sentences": list(map(lead_sentences, documents)),
     }
     scores = {name: rouge(texts, references) for name, texts in systems.items()}

@@ -8,8 +8,8 @@ from functools import partial
 import spacy
 
 import spacy_c2r
-from spacy_c2r.annotations import to_doc
 from spacy_c2r.discourse import Branch, Document, Sentence, Tree
+from spacy_c2r.pipeline.storage import to_doc
 
 N_EDUS = 5000
 VIEWS: dict[str, Callable[..., object]] = {

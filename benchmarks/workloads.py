@@ -21,7 +21,7 @@ from measuring import argument_parser, count_words, print_table, seconds, start,
 
 from spacy_c2r.discourse import Document
 from spacy_c2r.formats import Inputs
-from spacy_c2r.loading import locate
+from spacy_c2r.pipeline.loading import locate
 
 
 def short(args: argparse.Namespace, documents: list[Document]) -> None:

@@ -5,37 +5,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import (
-        chunk,
-        dependencies,
-        find,
-        nuclei,
-        render,
-        sentence_tree,
-        summarize,
-        table,
-        to_csv,
-    )
+    from .api.chunks import chunk as chunk
+    from .api.pictures import render as render
+    from .api.summaries import summarize as summarize
+    from .api.trees import dependencies as dependencies
+    from .api.trees import find as find
+    from .api.trees import nuclei as nuclei
+    from .api.trees import sentence_tree as sentence_tree
+    from .api.trees import table as table
+    from .api.trees import to_csv as to_csv
 
-__version__ = "0.3.0"
-__all__ = [
-    "chunk",
-    "dependencies",
-    "find",
-    "nuclei",
-    "render",
-    "sentence_tree",
-    "summarize",
-    "table",
-    "to_csv",
-]
+__version__ = "0.4.0"
+_MODULES = {
+    "chunk": "chunks",
+    "dependencies": "trees",
+    "find": "trees",
+    "nuclei": "trees",
+    "render": "pictures",
+    "sentence_tree": "trees",
+    "summarize": "summaries",
+    "table": "trees",
+    "to_csv": "trees",
+}
+__all__ = [*_MODULES]
 
 
 def __getattr__(name: str) -> Any:
     # spaCy imports every plugin whenever it makes a pipeline, so nothing loads until it is used.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.api"), name)
+    return getattr(import_module(f"{__name__}.api.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
@@ -44,4 +43,4 @@ def __dir__() -> list[str]:
 
 # Stored Docs can be read with no pipeline loaded. The command line must start without spaCy.
 if "spacy.language" in sys.modules:
-    import_module(f"{__name__}.annotations")
+    import_module(f"{__name__}.pipeline.storage")

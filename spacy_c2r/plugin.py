@@ -1,15 +1,13 @@
 """What spaCy loads through our entry points: extensions, factories and registered functions."""
 
-from . import annotations, glossary
-from .architectures import encoder, heads, sublayers
-from .pipeline import scorers
+from .pipeline import glossary, scorers, storage
+from .pipeline.architectures import encoder, heads, sublayers
 from .pipeline.parser import make_rst_parser
 from .pipeline.profiler import make_ndp_profiler
 from .pipeline.segmenter import make_edu_segmenter
 from .training import callbacks, corpus, stages, unbroken
 
 __all__ = [
-    "annotations",
     "callbacks",
     "corpus",
     "encoder",
@@ -19,6 +17,7 @@ __all__ = [
     "make_rst_parser",
     "scorers",
     "stages",
+    "storage",
     "sublayers",
     "unbroken",
 ]

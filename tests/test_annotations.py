@@ -6,10 +6,10 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_c2r.annotations import to_doc, to_document
 from spacy_c2r.discourse import Document, Edu, Tree
 from spacy_c2r.formats import load
 from spacy_c2r.formats.record import to_record
+from spacy_c2r.pipeline.storage import to_doc, to_document
 
 from . import tiny
 from .trees import chain

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from spacy_c2r import loading
 from spacy_c2r.cli import progress
 from spacy_c2r.discourse import Branch, Document, Tree
 from spacy_c2r.formats import Failure, load, rs3
+from spacy_c2r.pipeline import loading
 from spacy_c2r.pipeline.parser import RstParser
 
 from .collection.runs import TEXTS, parse, records, write_lines
@@ -49,7 +49,9 @@ def test_a_treebank_file_keeps_its_edus(tiny_pipeline, tmp_path, nlp):
 def test_lists_are_flat_in_rs3(tiny_pipeline, tmp_path, story, monkeypatch):
     nested = [Branch(0, 3, (1,), "NN", "joint-list"), Branch(1, 3, (2,), "NN", "joint-list")]
     found = Document(Tree.from_texts(["one,", "two,", "three."], nested))
-    monkeypatch.setattr("spacy_c2r.parsing.parse_documents", lambda *_, **__: iter([found]))
+    monkeypatch.setattr(
+        "spacy_c2r.pipeline.parsing.parse_documents", lambda *_, **__: iter([found])
+    )
     assert parse(tiny_pipeline, story, "-o", tmp_path / "a.rs3") == 0
     assert len(load(tmp_path / "a.rs3").tree.root.children) == 3
 

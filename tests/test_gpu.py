@@ -5,10 +5,10 @@ import spacy
 import torch
 from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
-from spacy_c2r.architectures.head import Job
 from spacy_c2r.cli import main
 from spacy_c2r.formats import record
-from spacy_c2r.words import Words
+from spacy_c2r.pipeline.architectures.wrapper import Job
+from spacy_c2r.pipeline.words import Words
 from tests import tiny
 
 HEADS = ["edu_segmenter", "ndp_profiler", "rst_parser"]

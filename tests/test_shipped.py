@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from spacy_c2r.annotations import to_document
 from spacy_c2r.discourse import Document, Edu, Tree
-from spacy_c2r.parsing import parse_documents
+from spacy_c2r.pipeline.parsing import parse_documents
+from spacy_c2r.pipeline.storage import to_document
 
 from .projects import ROOT
 

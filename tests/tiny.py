@@ -10,8 +10,8 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from spacy_c2r.annotations import to_doc
 from spacy_c2r.discourse import Document, Edu, Sentence, Tree
+from spacy_c2r.pipeline.storage import to_doc
 from spacy_c2r.training.corpus import blinded
 
 from .trees import join, nn, ns, sn

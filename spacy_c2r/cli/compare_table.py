@@ -84,7 +84,8 @@ def table(heading: Sequence[str], rows: _Rows, gap: str = "  ") -> str:
     cells = [[printable(cell) for cell in row] for row in (heading, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [
-        gap.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+        gap.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=False)])
+        for row in cells
     ]
     return "\n".join(lines) if rows else ""
 

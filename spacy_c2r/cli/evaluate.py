@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..loading import load_pipeline
+    from ..pipeline.loading import load_pipeline
     from ..training.callbacks import use_cache
     from ..training.corpus import read_documents
     from ..training.evaluation import evaluate

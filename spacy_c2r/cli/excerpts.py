@@ -11,7 +11,7 @@ from ..collection.batches import CPU_BATCH_WORDS, BatchParser, Item, batches
 from ..discourse import Document
 from ..formats import READERS, Inputs, Target, Writer, record
 from ..formats.text import printable
-from ..loading import fingerprint
+from ..pipeline.loading import fingerprint
 from .outputs import report_skipped, write_all
 
 Entries = Callable[[Document], list[dict[str, Any]]]

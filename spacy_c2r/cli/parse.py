@@ -12,7 +12,7 @@ from ..collection.batches import CPU_BATCH_WORDS, GPU_BATCH_WORDS, Batch, BatchP
 from ..discourse import Document
 from ..discourse.transforms import flatten
 from ..formats import Inputs
-from ..loading import fingerprint
+from ..pipeline.loading import fingerprint
 from .outputs import (
     NO_DOCUMENTS,
     add_file_arguments,
@@ -103,7 +103,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _parse(
     parser: BatchParser, items: Iterable[Item], args: argparse.Namespace
-) -> Generator[Batch, None, None]:
+) -> Generator[Batch]:
     from ..collection.cluster import parse_on_ray
     from ..collection.workers import parse_in_workers
 

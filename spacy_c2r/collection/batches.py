@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..discourse import Document
 from ..formats import Failure
-from ..loading import fingerprint, load_pipeline
+from ..pipeline.loading import fingerprint, load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -69,7 +69,7 @@ class BatchParser:
             return OSError(str(error))
 
     @cached_property
-    def _nlp(self) -> "Language":
+    def _nlp(self) -> Language:
         if fingerprint(self.model) != self.fingerprint:
             raise ValueError(f"the model {self.model!r} is not the one that this run started with")
         import torch
@@ -89,7 +89,7 @@ class BatchParser:
         return frozenset(getattr(parser, "relations", ()))
 
     def _parse(self, documents: list[Document]) -> Batch:
-        from ..parsing import parse_documents
+        from ..pipeline.parsing import parse_documents
 
         try:
             if (length := max(len(d.text) for d in documents)) > self._nlp.max_length:

@@ -24,7 +24,7 @@ def require_ray() -> None:
 
 def parse_on_ray(
     parser: BatchParser, batches: Iterable[Batch], n_workers: int | None, address: str
-) -> Generator[Batch, None, None]:
+) -> Generator[Batch]:
     """The parsed batches, in order. Only this machine reads and writes files."""
     with _connected(address):
         import pyarrow as pa

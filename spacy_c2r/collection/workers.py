@@ -22,7 +22,7 @@ _AHEAD = 4
 
 def parse_in_workers(
     parser: BatchParser, batches: Iterable[Batch], n_workers: int
-) -> Generator[Batch, None, None]:
+) -> Generator[Batch]:
     """The parsed batches, in order."""
     workers = [_Worker(replace(parser, shares=n_workers)) for _ in range(n_workers)]
     idle: LifoQueue[_Worker] = LifoQueue()
@@ -90,7 +90,7 @@ class _Worker:
             connection = self._connect()
             connection.send(batch)
             result = connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             with self._lock:
                 self._stop()
             return None

@@ -20,7 +20,7 @@ class Counts:
     predicted: int = 0
     gold: int = 0
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .typography import Passage
+from .passage import Passage
 
 Vectors = NDArray[np.float16]
 

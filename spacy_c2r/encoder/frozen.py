@@ -16,8 +16,8 @@ from torch.nn import functional
 from .cache import VectorCache, Vectors
 from .checkpoint import Checkpoint, load_checkpoint
 from .linear import fastest_dtype, has_onednn, limit_kernel_caches
+from .passage import Passage
 from .stacks import Stack, build_stack
-from .typography import Passage
 from .windows import Window, Wordpieces, align, cut_windows
 
 PRECISIONS = ("auto", "float32", "bfloat16", "int8")
@@ -92,7 +92,7 @@ class FrozenEncoder:
             encoded.append(vectors)
         return encoded
 
-    def _load(self) -> "_LoadedEncoder":
+    def _load(self) -> _LoadedEncoder:
         with _LOADING:
             if self._loaded is None:
                 self._loaded = _LoadedEncoder(self.settings, self.device)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from .typography import Passage
+from .passage import Passage
 
 
 class Window(NamedTuple):

@@ -26,7 +26,7 @@ class _Token:
     starts_edu: bool
     starts_sentence: bool
     starts_paragraph: bool
-    words: list["_Token"] = field(default_factory=list)  # of a multiword token
+    words: list[_Token] = field(default_factory=list)  # of a multiword token
 
 
 def load_all(

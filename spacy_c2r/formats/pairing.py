@@ -48,7 +48,7 @@ def _problem(documents: list[tuple[str, Document]], sides: Iterable[str]) -> str
         if text and not document.tree.edus:
             return f"{name} is raw text, with no EDUs to score"
         if text != expected:
-            same = sum(takewhile(bool, map(str.__eq__, expected, text)))
+            same = sum(takewhile(bool, map(str.__eq__, expected, text, strict=False)))
             return (
                 f"the texts differ: {first_name} has {_around(first.text, same)!r} "
                 f"where {name} has {_around(document.text, same)!r}"

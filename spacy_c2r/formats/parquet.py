@@ -65,7 +65,7 @@ def _pack(lines: Path, output: Path) -> None:
                 [types[key]] = pa.unify_schemas(schemas).types
                 # Parquet cannot hold some of Arrow's types, such as an object with no keys.
                 ParquetWriter(pa.MockOutputStream(), pa.schema({key: types[key]})).close()
-            except (pa.ArrowException, OverflowError, UnicodeError):
+            except pa.ArrowException, OverflowError, UnicodeError:
                 types[key] = pa.string()
                 as_text.add(key)
     with ParquetWriter(output, schema := pa.schema(types)) as writer:

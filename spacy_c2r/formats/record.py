@@ -101,7 +101,7 @@ def _parse(source: str, line: int | None = None) -> Any:
         problem = f"line {line or error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
         if line is None and error.msg == "Extra data":
             problem += " (a file with one record a line needs the suffix .jsonl)"
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         problem = f"line {line or 1}: the JSON is nested too deeply, or has a number too long"
     raise ValueError(problem)
 

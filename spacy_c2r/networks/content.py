@@ -57,7 +57,7 @@ class ContentLabels(ContentInput):
         super().__init__(profiler)
         self.width = self.profiler.n_labels
 
-    def train(self, mode: bool = True) -> "ContentLabels":
+    def train(self, mode: bool = True) -> ContentLabels:
         return super().train(False)
 
     def forward(self, batch: Batch) -> Tensor:

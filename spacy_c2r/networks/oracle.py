@@ -15,7 +15,7 @@ class GoldNode(NamedTuple):
     end: int
     label: int
 
-    def shifted(self, by: int) -> "GoldNode":
+    def shifted(self, by: int) -> GoldNode:
         return GoldNode(self.start + by, self.split + by, self.end + by, self.label)
 
 

@@ -17,7 +17,7 @@ class Runs:
         self.rows = starts[self.owners] + self.positions
 
     @classmethod
-    def consecutive(cls, lengths: Tensor) -> "Runs":
+    def consecutive(cls, lengths: Tensor) -> Runs:
         return cls(lengths.cumsum(0) - lengths, lengths.cumsum(0))
 
     def sum(self, values: Tensor) -> Tensor:

@@ -24,7 +24,7 @@ class Spans:
         return Runs(self.starts + 1, self.ends)
 
     @cached_property
-    def all_splits(self) -> "Splits":
+    def all_splits(self) -> Splits:
         owners = self.candidates.owners
         return Splits(self.batch, self.starts[owners], self.candidates.rows, self.ends[owners])
 

@@ -25,7 +25,7 @@ class Units:
     breaks: Tensor
     content_vectors: Tensor | None = None  # where the content branch has an encoder of its own
 
-    def crop(self, start: int, end: int) -> "Units":
+    def crop(self, start: int, end: int) -> Units:
         first, last = int(self.starts[start]), int(self.ends[end - 1])
         return Units(
             self.vectors[first:last],

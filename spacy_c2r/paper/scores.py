@@ -34,7 +34,7 @@ def score_runs(gold: Sequence[Document], runs: Sequence[Run]) -> dict[str, Score
     for run in runs:
         if [document.text for document in gold] != [parse.text for parse in run.parses]:
             raise ValueError(f"{run.variant}-{run.seed} parsed another test set: delete that run")
-        counts[run.variant].append(list(map(_document_counts, gold, run.parses)))
+        counts[run.variant].append(list(map(_document_counts, gold, run.parses, strict=False)))
     news = [index for index, document in enumerate(gold) if document.extra.get("genre") == "news"]
     subsets: dict[str, Sequence[int]] = {"all": range(len(gold)), "news": news}
     return {

@@ -1,1 +1,1 @@
-"""The three spaCy components and their scorers."""
+"""All that touches a Doc: storage, architectures, components and loading."""

@@ -18,13 +18,13 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, xp2torch
 from torch import Tensor
 
-from ..architectures.encoder import encoders_before, word_vectors
-from ..architectures.head import Head, Job
 from ..discourse.layout import paragraph_starts
 from ..discourse.offsets import Range
 from ..networks.units import Units
-from ..words import Words
+from .architectures.encoder import encoders_before, word_vectors
+from .architectures.wrapper import Head, Job
 from .inputs import tensor, word_breaks
+from .words import Words
 
 WEIGHTS_FILE = "model.safetensors"
 UNCALIBRATED = (1.0, 0.0)
@@ -194,7 +194,7 @@ class HeadPipe(TrainablePipe):
         }
         util.to_disk(path, writers, exclude)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HeadPipe":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> HeadPipe:
         readers = {
             "cfg": lambda file: self.cfg.update(srsly.read_json(file)),
             WEIGHTS_FILE: lambda file: self.head.from_bytes(file.read_bytes()),

@@ -7,11 +7,11 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..annotations import sentences_of
 from ..discourse import Sentence
 from ..discourse.offsets import Range
 from ..networks.units import PARAGRAPH, SENTENCE, Units
-from ..words import Words
+from .storage import sentences_of
+from .words import Words
 
 
 def tensor(array: np.ndarray, device: torch.device) -> Tensor:

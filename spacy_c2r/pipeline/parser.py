@@ -9,42 +9,18 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from .. import annotations
-from ..annotations import Results
 from ..discourse import Branch, Sentence
 from ..discourse.parseval import roles
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
 from ..networks.oracle import NO_LABEL, GoldNode
 from ..networks.units import Units
-from ..words import Words
+from . import storage
 from .base import HeadPipe
 from .inputs import make_units, require_sentences
 from .profiler import NdpProfiler
-
-
-@Language.factory(
-    "rst_parser",
-    requires=["doc._.trf_data", "doc._.edus", "doc.sents"],
-    assigns=["doc._.rst"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_c2r.Parser.v1",
-            "pooling": {"@layers": "spacy_c2r.EdgePooling.v1"},
-            "context": {"@layers": "spacy_c2r.BreakContext.v1"},
-            "splitter": {"@layers": "spacy_c2r.TableSplitter.v1"},
-        },
-        "scorer": {"@scorers": "spacy_c2r.rst_scorer.v1"},
-    },
-    default_score_weights={
-        "rst_span": 0.0,
-        "rst_nuclearity": 0.0,
-        "rst_relation": 0.0,
-        "rst_full": 1.0,
-    },
-)
-def make_rst_parser(nlp: Language, name: str, model: Model, scorer: Callable | None) -> "RstParser":
-    return RstParser(nlp.vocab, model, name, scorer)
+from .storage import Results
+from .words import Words
 
 
 class RstParser(HeadPipe):
@@ -60,7 +36,7 @@ class RstParser(HeadPipe):
         self.head.network.set_epoch(epoch)
 
     def units(self, doc: Doc, words: Words) -> Units:
-        results = annotations.read(doc)
+        results = storage.read(doc)
         if not results.edus:
             raise ValueError(
                 f"`{self.name}` needs EDUs. Enable `edu_segmenter` before it, or set `doc._.edus`."
@@ -73,7 +49,7 @@ class RstParser(HeadPipe):
         return {"roles": [[numbers.setdefault(r, len(numbers)) for r in pair] for pair in parts]}
 
     def annotate(self, doc: Doc, prediction: Sequence[Decision] | None) -> None:
-        results, decisions = annotations.read_or_discard(doc), prediction or ()
+        results, decisions = storage.read_or_discard(doc), prediction or ()
         edus = results.edus or ()
         # A node is right only if the EDU boundaries at its edges are.
         edges = [1.0 if edu.confidence is None else edu.confidence for edu in edus] + [1.0]
@@ -83,10 +59,10 @@ class RstParser(HeadPipe):
             nuclearity, relation = labels[label].split(":", 1)
             confidence = round(confidence * edges[start] * edges[end], 3)
             branches.append(Branch(start, end, (split,), nuclearity, relation, confidence))
-        annotations.write(doc, replace(results, edus=edus, branches=branches))
+        storage.write(doc, replace(results, edus=edus, branches=branches))
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, list[GoldNode]] | None:
-        results = annotations.read(example.reference)
+        results = storage.read(example.reference)
         if not results.branches:
             return None
         numbers = {label: number for number, label in enumerate(self.labels)}
@@ -100,11 +76,11 @@ class RstParser(HeadPipe):
         # A forest teaches that its trees stay apart, but no relation between them.
         roots, end = results.tree.roots, len(results.tree.edus)
         nodes = [GoldNode(root.start, root.end, end, NO_LABEL) for root in roots[:-1]] + nodes
-        sentences = annotations.sentences_of(example.reference)
+        sentences = storage.sentences_of(example.reference)
         return self._units(example.predicted, words, results, sentences), nodes
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        branches = (b for doc in references for b in annotations.read(doc).branches or ())
+        branches = (b for doc in references for b in storage.read(doc).branches or ())
         self.cfg["labels"] = sorted(set(map(_label, branches)))
         if not self.labels:
             raise ValueError(
@@ -144,3 +120,27 @@ class RstParser(HeadPipe):
 
 def _label(branch: Branch) -> str:
     return f"{branch.nuclearity}:{branch.relation}"
+
+
+@Language.factory(
+    "rst_parser",
+    requires=["doc._.trf_data", "doc._.edus", "doc.sents"],
+    assigns=["doc._.rst"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_c2r.Parser.v1",
+            "pooling": {"@layers": "spacy_c2r.EdgePooling.v1"},
+            "context": {"@layers": "spacy_c2r.BreakContext.v1"},
+            "splitter": {"@layers": "spacy_c2r.TableSplitter.v1"},
+        },
+        "scorer": {"@scorers": "spacy_c2r.rst_scorer.v1"},
+    },
+    default_score_weights={
+        "rst_span": 0.0,
+        "rst_nuclearity": 0.0,
+        "rst_relation": 0.0,
+        "rst_full": 1.0,
+    },
+)
+def make_rst_parser(nlp: Language, name: str, model: Model, scorer: Callable | None) -> RstParser:
+    return RstParser(nlp.vocab, model, name, scorer)

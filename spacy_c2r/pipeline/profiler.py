@@ -13,28 +13,12 @@ from spacy.training import Example
 from thinc.api import Model
 from torch import Tensor
 
-from .. import annotations
 from ..discourse import Sentence
 from ..networks.units import Units
-from ..words import Words
+from . import storage
 from .base import HeadPipe
 from .inputs import make_units, require_sentences, tensor
-
-
-@Language.factory(
-    "ndp_profiler",
-    requires=["doc._.trf_data", "doc.sents"],
-    assigns=["span._.ndp"],
-    default_config={
-        "model": {"@architectures": "spacy_c2r.Profiler.v1"},
-        "scorer": {"@scorers": "spacy_c2r.ndp_scorer.v1"},
-    },
-    default_score_weights={"ndp_macro_f": 0.5, "ndp_micro_f": 0.5, "ndp_f_per_type": None},
-)
-def make_ndp_profiler(
-    nlp: Language, name: str, model: Model, scorer: Callable | None
-) -> "NdpProfiler":
-    return NdpProfiler(nlp.vocab, model, name, scorer)
+from .words import Words
 
 
 class NdpProfiler(HeadPipe):
@@ -53,13 +37,13 @@ class NdpProfiler(HeadPipe):
             sentences = [
                 sentence._replace(ndp=self.labels[label], confidence=confidence)
                 for sentence, label, confidence in zip(
-                    annotations.sentences_of(doc), labels, confidences, strict=True
+                    storage.sentences_of(doc), labels, confidences, strict=True
                 )
             ]
-        annotations.write(doc, replace(annotations.read_or_discard(doc), sentences=sentences))
+        storage.write(doc, replace(storage.read_or_discard(doc), sentences=sentences))
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
-        sentences = annotations.read(example.reference).sentences or ()
+        sentences = storage.read(example.reference).sentences or ()
         labels = [self.labels.index(s.ndp) if s.ndp in self.labels else -1 for s in sentences]
         if max(labels, default=-1) < 0:
             return None
@@ -67,7 +51,7 @@ class NdpProfiler(HeadPipe):
         return self._units(example.predicted, words, sentences), target
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        documents = [[s.ndp for s in annotations.read(doc).sentences or ()] for doc in references]
+        documents = [[s.ndp for s in storage.read(doc).sentences or ()] for doc in references]
         self.cfg["labels"] = sorted({label for labels in documents for label in labels if label})
         if not self.labels:
             raise ValueError(
@@ -81,3 +65,19 @@ class NdpProfiler(HeadPipe):
     def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:
         breaks = self.breaks(doc.text, words, sentences)
         return make_units(self.vectors(doc, words), words, breaks, sentences)
+
+
+@Language.factory(
+    "ndp_profiler",
+    requires=["doc._.trf_data", "doc.sents"],
+    assigns=["span._.ndp"],
+    default_config={
+        "model": {"@architectures": "spacy_c2r.Profiler.v1"},
+        "scorer": {"@scorers": "spacy_c2r.ndp_scorer.v1"},
+    },
+    default_score_weights={"ndp_macro_f": 0.5, "ndp_micro_f": 0.5, "ndp_f_per_type": None},
+)
+def make_ndp_profiler(
+    nlp: Language, name: str, model: Model, scorer: Callable | None
+) -> NdpProfiler:
+    return NdpProfiler(nlp.vocab, model, name, scorer)

@@ -6,10 +6,10 @@ from typing import Any
 from spacy import registry
 from spacy.training import Example
 
-from ..annotations import Results, read, sentences_of
 from ..discourse import parseval, profiling
 from ..discourse.parseval import PARSEVAL_METRICS, Counts
 from ..discourse.transforms import binarize
+from .storage import Results, read, sentences_of
 
 Scores = dict[str, Any]
 

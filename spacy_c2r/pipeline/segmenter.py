@@ -11,17 +11,81 @@ from spacy.training import Example
 from thinc.api import Model
 from torch import Tensor
 
-from .. import annotations
 from ..discourse import Edu
 from ..discourse.layout import paragraph_starts
 from ..networks.segmenter import EDU_START, SENTENCE_START
 from ..networks.units import Units
-from ..words import Words
+from . import storage
 from .base import HeadPipe
 from .inputs import tensor, word_breaks
+from .words import Words
 
 # A reference Doc may hold auxiliary targets here: rows of a character offset and its word's tags.
 TAGS = "c2r_tags"
+
+
+class EduSegmenter(HeadPipe):
+    """Finds EDUs, and sentence starts where none are set. What the Doc already has is kept."""
+
+    def units(self, doc: Doc, words: Words) -> Units:
+        numbers = tensor(np.arange(len(words.tokens)), self.device)
+        breaks = tensor(self.breaks(doc.text, words), self.device)
+        return Units(self.vectors(doc, words), numbers, numbers + 1, breaks)
+
+    def annotate(self, doc: Doc, prediction: Tensor | None) -> None:
+        results, words = storage.read_or_discard(doc), Words.of(doc)
+        if prediction is None:
+            storage.set_sentence_starts(doc, words, np.zeros(0, bool))
+            storage.write(doc, replace(results, edus=()))
+            return
+        _, edu, sentence = prediction.cpu().numpy().T
+        marks = storage.sentence_marks(doc, words)
+        paragraphs = word_breaks(words, (), paragraph_starts(results.text)) > 0
+        certain = (marks == 1) | paragraphs
+        if results.edus is None:
+            opens = certain | (edu + sentence > 0.5)
+            chances = np.array(self.confidences((edu + sentence)[opens]))
+            confidences = np.where(certain[opens], 1.0, chances).tolist()
+            extents = words.extents(opens, results.text)
+            edus = [Edu(*e, c) for e, c in zip(extents, confidences, strict=True)]
+            storage.write(doc, replace(results, edus=edus, branches=None))
+        else:
+            opens = sentence > 0.5
+            opens[words.containing(edu.start for edu in results.edus)] = True
+            storage.write(doc, results)
+        storage.set_sentence_starts(doc, words, certain | (opens & (sentence > edu)))
+
+    def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
+        reference = example.reference
+        edus = storage.read(reference).edus
+        if not edus:
+            return None
+        classes = self.cfg["tags"]
+        targets = np.full((len(words.tokens), 1 + len(classes)), -1)
+        targets[:, 0] = 0
+        targets[words.containing(edu.start for edu in edus), 0] = EDU_START
+        sentences = words.containing(s.start for s in storage.sentences_of(reference))
+        targets[sentences[targets[sentences, 0] == EDU_START], 0] = SENTENCE_START
+        # Backwards, so that a word which the corpus splits in two has its first part's tags.
+        if classes and (rows := reference.user_data.get(TAGS, ())[::-1]):
+            offsets, *columns = zip(*rows, strict=True)
+            for index, (numbers, column) in enumerate(zip(classes, columns, strict=True), 1):
+                targets[words.containing(offsets), index] = [numbers.get(t, -1) for t in column]
+        return self.units(example.predicted, words), tensor(targets, self.device)
+
+    def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
+        segmented = [doc for doc in references if storage.read(doc).edus]
+        if not segmented:
+            raise ValueError(
+                f"No training document has EDUs, so `{self.name}` cannot learn. Give it a "
+                "segmented corpus, such as the one from `spacy project run convert`."
+            )
+        rows = (row[1:] for doc in segmented for row in doc.user_data.get(TAGS, ()))
+        self.cfg["tags"] = [
+            {tag: number for number, tag in enumerate(sorted(set(column)))}
+            for column in zip(*rows, strict=True)
+        ]
+        return {"n_tags": [len(numbers) for numbers in self.cfg["tags"]]}
 
 
 @Language.factory(
@@ -36,69 +100,5 @@ TAGS = "c2r_tags"
 )
 def make_edu_segmenter(
     nlp: Language, name: str, model: Model, scorer: Callable | None
-) -> "EduSegmenter":
+) -> EduSegmenter:
     return EduSegmenter(nlp.vocab, model, name, scorer)
-
-
-class EduSegmenter(HeadPipe):
-    """Finds EDUs, and sentence starts where none are set. What the Doc already has is kept."""
-
-    def units(self, doc: Doc, words: Words) -> Units:
-        numbers = tensor(np.arange(len(words.tokens)), self.device)
-        breaks = tensor(self.breaks(doc.text, words), self.device)
-        return Units(self.vectors(doc, words), numbers, numbers + 1, breaks)
-
-    def annotate(self, doc: Doc, prediction: Tensor | None) -> None:
-        results, words = annotations.read_or_discard(doc), Words.of(doc)
-        if prediction is None:
-            annotations.set_sentence_starts(doc, words, np.zeros(0, bool))
-            annotations.write(doc, replace(results, edus=()))
-            return
-        _, edu, sentence = prediction.cpu().numpy().T
-        marks = annotations.sentence_marks(doc, words)
-        paragraphs = word_breaks(words, (), paragraph_starts(results.text)) > 0
-        certain = (marks == 1) | paragraphs
-        if results.edus is None:
-            opens = certain | (edu + sentence > 0.5)
-            chances = np.array(self.confidences((edu + sentence)[opens]))
-            confidences = np.where(certain[opens], 1.0, chances).tolist()
-            extents = words.extents(opens, results.text)
-            edus = [Edu(*e, c) for e, c in zip(extents, confidences, strict=True)]
-            annotations.write(doc, replace(results, edus=edus, branches=None))
-        else:
-            opens = sentence > 0.5
-            opens[words.containing(edu.start for edu in results.edus)] = True
-            annotations.write(doc, results)
-        annotations.set_sentence_starts(doc, words, certain | (opens & (sentence > edu)))
-
-    def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
-        reference = example.reference
-        edus = annotations.read(reference).edus
-        if not edus:
-            return None
-        classes = self.cfg["tags"]
-        targets = np.full((len(words.tokens), 1 + len(classes)), -1)
-        targets[:, 0] = 0
-        targets[words.containing(edu.start for edu in edus), 0] = EDU_START
-        sentences = words.containing(s.start for s in annotations.sentences_of(reference))
-        targets[sentences[targets[sentences, 0] == EDU_START], 0] = SENTENCE_START
-        # Backwards, so that a word which the corpus splits in two has its first part's tags.
-        if classes and (rows := reference.user_data.get(TAGS, ())[::-1]):
-            offsets, *columns = zip(*rows, strict=True)
-            for index, (numbers, column) in enumerate(zip(classes, columns, strict=True), 1):
-                targets[words.containing(offsets), index] = [numbers.get(t, -1) for t in column]
-        return self.units(example.predicted, words), tensor(targets, self.device)
-
-    def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        segmented = [doc for doc in references if annotations.read(doc).edus]
-        if not segmented:
-            raise ValueError(
-                f"No training document has EDUs, so `{self.name}` cannot learn. Give it a "
-                "segmented corpus, such as the one from `spacy project run convert`."
-            )
-        rows = (row[1:] for doc in segmented for row in doc.user_data.get(TAGS, ()))
-        self.cfg["tags"] = [
-            {tag: number for number, tag in enumerate(sorted(set(column)))}
-            for column in zip(*rows, strict=True)
-        ]
-        return {"n_tags": [len(numbers) for numbers in self.cfg["tags"]]}

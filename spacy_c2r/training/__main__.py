@@ -35,10 +35,10 @@ def treebank(args: argparse.Namespace) -> None:
 def package(args: argparse.Namespace) -> None:
     import spacy
 
-    from .calibrating import calibrate
     from .callbacks import use_cache
     from .corpus import read_documents
     from .packaging import write_package
+    from .platt_scaling import calibrate
 
     nlp = spacy.load(args.trained)
     use_cache(nlp, args.cache)

@@ -7,8 +7,8 @@ from typing import Any
 from spacy import registry
 from spacy.language import Language
 
-from ..architectures.encoder import encoders_before
 from ..encoder.cache import default_folder
+from ..pipeline.architectures.encoder import encoders_before
 from ..pipeline.parser import RstParser
 
 

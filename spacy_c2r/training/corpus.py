@@ -11,11 +11,11 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import sentences_of, to_doc
 from ..discourse import Document, Edu, Sentence, Tree
 from ..discourse.offsets import trim
 from ..formats import Failure, Inputs
 from ..pipeline.segmenter import TAGS
+from ..pipeline.storage import sentences_of, to_doc
 
 GIVEN = ("tokens", "sentences", "edus")
 

@@ -11,7 +11,7 @@ from ..discourse import Document, calibration, profiling
 from ..discourse.parseval import Counts, segmentation, total, tree_counts
 from ..discourse.significance import bootstrap_interval
 from ..discourse.transforms import binarize, coarsen
-from ..parsing import parse_documents
+from ..pipeline.parsing import parse_documents
 from .corpus import blinded
 
 Pairs = list[tuple[Document, Document]]

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from ..discourse import Branch, Document
 from ..discourse.content_types import CONTENT_TYPES
-from . import typesetting
+from . import line_wrapping
 from .sentences import edu_sentences
 from .structure import depths, heads
 
@@ -44,7 +44,7 @@ class Diagram:
         self.marks = marks or {}
         self.sentences = edu_sentences(Document(tree) if self.comparing else document)
         self.content_types = [sentence and sentence.ndp for sentence in self.sentences]
-        self.mirrored = typesetting.is_right_to_left(tree.text)
+        self.mirrored = line_wrapping.is_right_to_left(tree.text)
         self.depth = depths(tree)
         self.gutter = 7 * len(str(len(tree.edus))) + 20
 
@@ -54,7 +54,7 @@ class Diagram:
         # Lines of one width give two trees over the same EDUs the same rows.
         widest = _NARROWEST if self.comparing else _WIDEST
         self.lines = [
-            typesetting.wrap(text, min(box, widest) - self.gutter - _PADDING, _TEXT_SIZE)
+            line_wrapping.wrap(text, min(box, widest) - self.gutter - _PADDING, _TEXT_SIZE)
             for text, box in zip(tree.edu_texts, self.boxes, strict=True)
         ]
         self.heights = [len(lines) * _LINE + 2 * _PADDING for lines in self.lines]
@@ -106,7 +106,7 @@ class Diagram:
             entries.append(("no EDUs", ""))
         x, y, parts = _MARGIN, _MARGIN, []
         for name, symbol in entries:
-            needed = round(typesetting.width(name, _LABEL_SIZE)) + 34
+            needed = round(line_wrapping.width(name, _LABEL_SIZE)) + 34
             if x + needed > self.width:
                 x, y = _MARGIN, y + _LINE
             label = self._text("key", 21, 10, _escape(name))
@@ -198,4 +198,4 @@ def _numbers(start: int, end: int) -> str:
 
 
 def _escape(text: str) -> str:
-    return escape(typesetting.displayable(text))
+    return escape(line_wrapping.displayable(text))

@@ -8,7 +8,7 @@ from itertools import starmap
 from ..discourse import Document, Tree
 from ..discourse.parseval import edu_extents, original_constituents
 from .diagram import Diagram, Marks
-from .typesetting import displayable
+from .line_wrapping import displayable
 
 _STYLE, _SCRIPT = (
     files(__package__).joinpath(name).read_text("utf-8") for name in ("viewer.css", "viewer.js")

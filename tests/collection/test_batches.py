@@ -5,7 +5,7 @@ import pytest
 from spacy_c2r.collection.batches import BatchParser, batches
 from spacy_c2r.discourse import Document, Tree
 from spacy_c2r.formats import Failure
-from spacy_c2r.loading import fingerprint
+from spacy_c2r.pipeline.loading import fingerprint
 
 
 def test_batches_are_cut_by_words():

@@ -9,12 +9,12 @@ import transformers
 from tokenizers import Tokenizer
 from torch.nn.functional import rms_norm
 
-from spacy_c2r import words
 from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
 from spacy_c2r.encoder.linear import Int8Linear, SparseLinear, has_onednn
-from spacy_c2r.encoder.typography import typeset
+from spacy_c2r.encoder.passage import typeset
 from spacy_c2r.encoder.windows import cut_windows
+from spacy_c2r.pipeline import words
 from tests.tiny import save_encoder
 
 CPU = torch.device("cpu")

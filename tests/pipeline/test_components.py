@@ -7,10 +7,10 @@ import torch
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_c2r.annotations import to_doc, to_document
 from spacy_c2r.discourse import Document, Tree
 from spacy_c2r.formats.record import to_record
-from spacy_c2r.words import Words
+from spacy_c2r.pipeline.storage import to_doc, to_document
+from spacy_c2r.pipeline.words import Words
 from tests import tiny
 
 HEADS = ["edu_segmenter", "ndp_profiler", "rst_parser"]

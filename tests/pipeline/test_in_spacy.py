@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import use_ops
 
-from spacy_c2r.annotations import to_document
 from spacy_c2r.networks import parser, segmenter
+from spacy_c2r.pipeline.storage import to_document
 from tests import tiny
 
 OURS = ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import spacy
 
-from spacy_c2r.annotations import to_document
+from spacy_c2r.pipeline.storage import to_document
 from tests.tiny import corpus
 
 FORMAT_1 = Path(__file__).parents[1] / "stored" / "format1_pipeline"

@@ -7,11 +7,11 @@ from spacy.glossary import GLOSSARY
 from spacy.tokens import Span
 
 import spacy_c2r
-from spacy_c2r import glossary
-from spacy_c2r.annotations import to_doc
 from spacy_c2r.discourse import Document, Edu, Tree
 from spacy_c2r.discourse.relations import RELATION_CLASSES, RELATIONS
 from spacy_c2r.discourse.transforms import coarse
+from spacy_c2r.pipeline import glossary
+from spacy_c2r.pipeline.storage import to_doc
 from tests.views.documents import FERRY
 
 

@@ -5,7 +5,7 @@ from lxml import etree
 
 from spacy_c2r import render
 from spacy_c2r.discourse import Document, Tree
-from spacy_c2r.views import picture, typesetting
+from spacy_c2r.views import line_wrapping, picture
 from tests.trees import chain, nn, ns, sn
 from tests.views.documents import FERRY, random_document
 
@@ -79,11 +79,11 @@ def test_bad_requests_are_refused():
 def test_wrapping_keeps_the_text_and_the_width(seed):
     rng = random.Random(seed)
     text = " ".join("".join(rng.choices("Wil潮，🙂é", k=rng.randint(1, 30))) for _ in range(20))
-    lines = typesetting.wrap(text, 150, 14)
+    lines = line_wrapping.wrap(text, 150, 14)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
-    assert all(0 < typesetting.width(line, 14) < 150.01 for line in lines)
+    assert all(0 < line_wrapping.width(line, 14) < 150.01 for line in lines)
 
 
 def test_lines_break_between_words_and_never_start_with_a_comma():
-    assert typesetting.wrap("aaa bbb ccc", 5, 1) == ["aaa bbb", "ccc"]
-    assert typesetting.wrap("潮水转向，船归", 4.2, 1) == ["潮水转", "向，船归"]
+    assert line_wrapping.wrap("aaa bbb ccc", 5, 1) == ["aaa bbb", "ccc"]
+    assert line_wrapping.wrap("潮水转向，船归", 4.2, 1) == ["潮水转", "向，船归"]

@@ -9,7 +9,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
 from thinc.util import get_torch_default_device
 from torch import nn
 
-from ..networks.units import Units
+from ...networks.units import Units
 from . import weights
 
 FORMAT = 1
@@ -38,7 +38,7 @@ class Head(nn.Module):
         network = self.network_class(**self.settings, **dimensions)
         self.network = network.to(get_torch_default_device()).eval()
 
-    def train(self, mode: bool = True) -> "Head":
+    def train(self, mode: bool = True) -> Head:
         # thinc switches to training mode after each prediction, even while another thread predicts.
         return self
 
@@ -55,7 +55,7 @@ class Head(nn.Module):
         state = self.network.state_dict() if self.network else {}
         return weights.dumps(state, {"format": FORMAT, "dimensions": self.dimensions}, compact)
 
-    def from_bytes(self, content: bytes, device: Any = None) -> "Head":
+    def from_bytes(self, content: bytes, device: Any = None) -> Head:
         state, header = weights.loads(content)
         if header["format"] > FORMAT:
             raise ValueError(

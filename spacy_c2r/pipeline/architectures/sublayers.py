@@ -4,7 +4,7 @@ from functools import partial
 
 from spacy import registry
 
-from ..networks import content, context, pooling, splitters
+from ...networks import content, context, pooling, splitters
 from .heads import Builder
 
 

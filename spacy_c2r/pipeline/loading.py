@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .discourse import Document, Edu, Sentence, Tree
+from ..discourse import Document, Edu, Sentence, Tree
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -14,7 +14,7 @@ _PIPELINES = ("en_c2rnet", "en_c2rnet_fast")
 _SAMPLE = Document(Tree("Ready", [Edu(0, 5)]), (Sentence(0, 5),))
 
 
-def load_pipeline(name: str, *, encoder: str | None = None, gpu_id: int = -1) -> "Language":
+def load_pipeline(name: str, *, encoder: str | None = None, gpu_id: int = -1) -> Language:
     """`encoder` is a folder to read the encoder from. Raises OSError or ValueError."""
     locate(name)
     if encoder and not Path(encoder).is_dir():

@@ -2,8 +2,8 @@
 
 from spacy.glossary import GLOSSARY
 
-from .discourse.content_types import CONTENT_TYPES
-from .discourse.relations import RELATION_CLASSES, RELATIONS
+from ..discourse.content_types import CONTENT_TYPES
+from ..discourse.relations import RELATION_CLASSES, RELATIONS
 
 _NUCLEARITIES = {
     "NS": "a nucleus followed by its satellite",

@@ -6,10 +6,10 @@ from typing import Any
 from spacy import registry
 from thinc.api import Model
 
-from ..networks.parser import Objective, Parser
-from ..networks.profiler import Profiler
-from ..networks.segmenter import Segmenter
-from .head import wrap
+from ...networks.parser import Objective, Parser
+from ...networks.profiler import Profiler
+from ...networks.segmenter import Segmenter
+from .wrapper import wrap
 
 Builder = Callable[..., Any]
 

@@ -18,8 +18,8 @@ from thinc.api import Model
 from thinc.util import get_torch_default_device
 from transformers.utils.generic import ModelOutput
 
-from ..encoder.cache import Vectors
-from ..encoder.frozen import FrozenEncoder, Settings
+from ...encoder.cache import Vectors
+from ...encoder.frozen import FrozenEncoder, Settings
 from ..words import Words, passage
 
 _NAME = "c2r_encoder"

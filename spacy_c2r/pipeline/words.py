@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc
 
-from .discourse.offsets import trim
-from .encoder.typography import Passage, typeset
+from ..discourse.offsets import trim
+from ..encoder.passage import Passage, typeset
 
 Indices = NDArray[np.int64]
 
@@ -20,7 +20,7 @@ class Words(NamedTuple):
     ends: Indices
 
     @classmethod
-    def of(cls, doc: Doc) -> "Words":
+    def of(cls, doc: Doc) -> Words:
         starts, lengths, blank = doc.to_array([IDX, LENGTH, IS_SPACE]).astype(np.int64).T
         tokens = np.flatnonzero(blank == 0)
         return cls(tokens, starts[tokens], (starts + lengths)[tokens])

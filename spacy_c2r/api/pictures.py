@@ -1,0 +1,22 @@
+"""`spacy_c2r.render`."""
+
+from typing import TYPE_CHECKING, Literal
+
+from ..views import picture
+from .arguments import Stored, document_of
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+def render(
+    doc: Doc | Stored, *, gold: Doc | Stored | None = None, format: Literal["html", "svg"] = "html"
+) -> str:
+    """A self-contained picture of the tree. With `gold`, of both trees and their differences."""
+    if format == "html":
+        if gold is None:
+            return picture.html(document_of(doc))
+        return picture.comparison([(document_of(gold), document_of(doc))])
+    if format == "svg" and gold is None:
+        return picture.svg(document_of(doc))
+    raise ValueError(f"format must be 'html', or 'svg' for a single tree, not {format!r}")
