@@ -1,11 +1,10 @@
 """The `c2r` command. Modules here handle arguments, and import spaCy only when they run."""
 
 import argparse
-import io
-import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
+
+from ..formats.console import run_command
 
 # Each is a module here with HELP, add_arguments(parser) and run(args) -> exit status.
 COMMANDS: tuple[str, ...] = ("parse", "convert", "compare", "evaluate", "summarize", "chunk")
@@ -20,20 +19,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return run_command(parser.parse_args(argv))
-
-
-def run_command(args: argparse.Namespace) -> int:
-    """Run it, turning the errors that a user can mend into a message and an exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    try:
-        return args.run(args) or 0
-    except BrokenPipeError:
-        # The reader has gone, as in `c2r parse ... | head`; Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except (OSError, ValueError) as error:
-        print(f"c2r {args.command}: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
