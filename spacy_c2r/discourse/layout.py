@@ -1,65 +1,156 @@
-"""Where a text's paragraphs start, however its lines were broken."""
+"""Which line breaks end a paragraph, however a text was wrapped, paged or pasted."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+_INVISIBLE = (
+    "[\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufeff]"
+)
+# Inside a word an invisible character may join or hyphenate, so there it stays.
+FILLER = re.compile(rf"(?i:<br ?/?>)|(?<![^\s>]){_INVISIBLE}+|(?<=[.!?]){_INVISIBLE}+")
+
 _LINE = re.compile(r"\S(?:[^\n\r\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\u2028\u2029]")
-_LIST_MARKER = re.compile(r"[•◦▪‣●]|(?:[-*+]|#{1,6}|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])\s")
-_CLOSED = re.compile(r"[.!?:…。！？][\"'’”)\]]*$")
+_QUOTE_MARKS = re.compile(r"(?:>\s*)*")
+_BULLET = r"[•◦▪‣●■►➢✓✔\ue000-\uf8ff]|[^\w\s.,;:!?…&%=/|$£€<\"'`“”‘’«»()\[\]{}]{1,3}\s|o(?:\t|  )"
+_NUMBER = r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4})[.)]\s|\(?[A-Z]\)\s|(?:\d+\.)+\d+\s+[A-Z]"
+LIST_MARKER = re.compile(f"{_BULLET}|{_NUMBER}")
+_CLOSED = re.compile(r"[.!?:…。！？][\"'’”)\]*_]*$")
+_PAGE_NUMBER = re.compile(r"[-–\[( ]*(?:page )?\d{1,4}(?: of \d+)?[-–\]) ]*", re.IGNORECASE)
+_NEVER_LAST = re.compile(r"\s(?:the|an?|of|and|or|but|nor|than|whose|its|their|our|your|my)$")
+_SELDOM_LAST = re.compile(r"\s(?:to|in|on|at|by|for|with|from|as|that|is|are|was|were|had|has)$")
 _WIDEST_WRAP = 160
+_LONGEST_HEADING = 6
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
+    """`text` lacks the marks of a quotation, and is empty if the line has nothing else."""
+
     start: int
+    end: int
     text: str
     after_blank: bool
+    is_indented: bool
+    quote_depth: int
 
     @property
     def is_closed(self) -> bool:
         return bool(_CLOSED.search(self.text[-8:]))
 
+    @property
+    def is_item(self) -> bool:
+        return bool(LIST_MARKER.match(self.text))
 
-def paragraph_starts(text: str) -> list[int]:
-    """The offset of the first character of each paragraph, heading and list item.
+    @property
+    def first_word(self) -> str:
+        return "".join(self.text[:_WIDEST_WRAP].split(maxsplit=1)[:1])
 
-    A blank line always ends a paragraph. A single line break does too, unless the line was only
-    wrapped: it is full, or its sentence plainly goes on.
-    """
-    lines: list[_Line] = []
-    end = 0
-    for match in _LINE.finditer(text):
-        breaks = len(_LINE_END.findall(text, end, match.start()))
-        lines.append(_Line(match.start(), match[0], breaks > 1 or not lines))
+    @property
+    def is_short(self) -> bool:
+        return len(self.text.split(maxsplit=_LONGEST_HEADING)) <= _LONGEST_HEADING
+
+    @property
+    def dangles(self) -> bool:
+        """Whether it ends as no sentence or heading does."""
+        ending = self.text[-8:]
+        return bool(_NEVER_LAST.search(ending)) or (ending.endswith(",") and len(self.text) > 30)
+
+
+class Style(NamedTuple):
+    """The width that a text was wrapped to, and whether it breaks lines between sentences."""
+
+    width: int | None
+    soft_breaks: bool = False
+
+
+def without_filler(text: str) -> str:
+    """The text with white space, of the same length, for `<br>` and invisible characters."""
+    return FILLER.sub(lambda match: ("\n" if match[0][0] == "<" else "").rjust(len(match[0])), text)
+
+
+def find_lines(text: str) -> Iterator[Line]:
+    """The lines that show something."""
+    visible, end, was_blank = without_filler(text), 0, True
+    for match in _LINE.finditer(visible):
+        start, line = match.start(), match[0]
+        # A `<br>` at the end of a line makes one break, not two.
+        breaks = max(len(_LINE_END.findall(text, end, start)), text[end:start].count("<"))
+        marks = _QUOTE_MARKS.match(line)[0] if line[0] == ">" else ""  # type: ignore[index]
+        is_indented = text[start - 1 : start] in (" ", "\t")
         end = match.end()
-    width = _wrap_width(lines)
-    starts = [line.start for line in lines[:1]]
-    opening = lines[0] if lines else None
-    for previous, line in pairwise(lines):
-        in_list = opening is not None and bool(_LIST_MARKER.match(opening.text))
-        if line.after_blank or _ends_paragraph(previous, line, width, in_list):
-            starts.append(line.start)
-            opening = line
-    return starts
+        yield Line(
+            start, end, line[len(marks) :], was_blank or breaks > 1, is_indented, marks.count(">")
+        )
+        was_blank = marks == line
 
 
-def _ends_paragraph(line: _Line, following: _Line, width: int | None, in_list: bool) -> bool:
-    wrapped = width is not None and _is_full(line, following, width)
-    if _LIST_MARKER.match(following.text):
-        return in_list or line.is_closed or not wrapped
-    goes_on = following.text[0].islower() and not line.is_closed
-    return not (wrapped or goes_on or (line.text.endswith(",") and len(line.text) > 30))
+def paragraphs(lines: Sequence[Line], style: Style) -> Iterator[tuple[Line, Line]]:
+    """The first and last line of each paragraph or list item."""
+    first, index = lines[0], 1
+    while index < len(lines):
+        line, following = lines[index - 1 : index + 1]
+        beyond = lines[index + 1] if index + 1 < len(lines) else None
+        if beyond and _PAGE_NUMBER.fullmatch(following.text) and _spans_gap(first, line, beyond):
+            index += 1
+        elif following.text and not _goes_on(first, line, following, style):
+            yield first, line
+            first = following
+        index += 1
+    yield first, lines[-1]
 
 
-def _is_full(line: _Line, following: _Line, width: int) -> bool:
+def _goes_on(first: Line, line: Line, following: Line, style: Style) -> bool:
+    """Whether `following` belongs to the paragraph that runs from `first` to `line`."""
+    if following.after_blank:
+        return _spans_gap(first, line, following)
+    if following.quote_depth > line.quote_depth:
+        return False
+    wrapped = style.width is not None and _is_full(line, following, style.width)
+    if following.is_item:
+        return wrapped and not (first.is_item or line.is_closed)
+    if line.dangles or (first.is_item and following.is_indented and not first.is_indented):
+        return True
+    if line.is_closed:
+        return wrapped or (style.soft_breaks and not line.text.endswith(":") and not first.is_item)
+    if not following.text[:1].islower():
+        return wrapped or (not line.is_short and bool(_SELDOM_LAST.search(line.text[-8:])))
+    if first.text[:1].islower():
+        # Messages typed without capitals or stops, unless they fill a page's width.
+        return (wrapped and len(line.text) > 45) or (following.text.endswith(".") and wrapped)
+    return wrapped or not (line is first and _is_heading(line, following))
+
+
+def _is_heading(line: Line, following: Line) -> bool:
+    """Whether a line is a heading, though the next starts in lower case."""
+    if not line.is_short or line.is_item or _SELDOM_LAST.search(line.text) or line.text[-1] == ",":
+        return False
+    is_name = not following.first_word.islower() or not following.first_word[:3].isalpha()
+    is_title = line.text.istitle() or line.text.isupper()
+    return len(following.text) > 2 * len(line.text) and (is_name or is_title)
+
+
+def _spans_gap(first: Line, line: Line, following: Line) -> bool:
+    """Whether a sentence goes on after blank lines, as it does over the end of a page."""
+    if line.is_closed or following.is_item or following.quote_depth != line.quote_depth:
+        return False
+    if (line is first and line.is_short and not line.dangles) or first.text[:1].islower():
+        return False
+    if following.first_word[:1].islower() and following.first_word.islower():
+        is_address = bool(re.search(r"[/@]|\w\.\w", following.first_word))
+        return not is_address and (line.text[-1:].isalnum() or line.text.endswith((",", "-")))
+    return not line.is_short and bool(_NEVER_LAST.search(line.text[-8:]))
+
+
+def _is_full(line: Line, following: Line, width: int) -> bool:
     # The slack allows for proportional fonts, and for wrapping that evens out the lines.
-    return len(line.text) + 1 + len(following.text.split(maxsplit=1)[0]) > 0.85 * width
+    return len(line.text) + 1 + len(following.first_word) > 0.85 * width
 
 
-def _wrap_width(lines: list[_Line]) -> int | None:
+def wrap_width(lines: Sequence[Line]) -> int | None:
     """The width that the text was wrapped to, if it was."""
-    broken = [(line, after) for line, after in pairwise(lines) if not after.after_blank]
+    broken = [(a, b) for a, b in pairwise(lines) if b.text and not b.after_blank]
     lengths = sorted(len(line.text) for line, _ in broken if " " in line.text)
     if not lengths:
         return None
@@ -67,7 +158,13 @@ def _wrap_width(lines: list[_Line]) -> int | None:
     full = [(line, after) for line, after in broken if _is_full(line, after, width)]
     open_ended = [after for line, after in full if not line.is_closed]
     # A heading or a list item may fill a line too, but the next one does not go on in lower case.
-    continued = sum(not after.text[0].isupper() and not _LIST_MARKER.match(after.text)
-                    for after in open_ended)  # fmt: skip
+    continued = sum(not after.text[0].isupper() and not after.is_item for after in open_ended)
     evidence = continued >= len(full) / 4 or (len(open_ended) > len(full) / 2 and width >= 60)
     return width if full and evidence and width <= _WIDEST_WRAP else None
+
+
+def paragraph_starts(text: str) -> list[int]:
+    lines = list(find_lines(text))
+    return (
+        [first.start for first, _ in paragraphs(lines, Style(wrap_width(lines)))] if lines else []
+    )
