@@ -37,6 +37,13 @@ class Objective:
     subtrees: int
 
 
+@dataclass
+class PartlyParsed(Units):
+    """EDUs of which some runs, `subtrees`, are joined already."""
+
+    subtrees: Sequence[Span] = ()
+
+
 class Parser(nn.Module):
     """An ensemble of `members` over one layer mix and one content branch."""
 
@@ -119,19 +126,21 @@ class Parser(nn.Module):
     def decode(
         self, documents: Sequence[Units], roles: Sequence[Sequence[int]]
     ) -> list[list[Decision]]:
+        """Each document's nodes, less those inside its given subtrees."""
         batch = Batch(documents)
         prepared = self(batch)
-        offsets = batch.units.offsets.tolist()
+        leaves = _Leaves(batch)
         trees = decoding.decode(
-            [(offset, offset + size) for offset, size in zip(offsets, batch.sizes, strict=True)],
-            partial(self._split_options, batch, prepared),
-            partial(self._label_probabilities, batch, prepared),
+            leaves.roots,
+            partial(self._split_options, leaves, prepared),
+            partial(self._label_probabilities, leaves, prepared),
             roles,
             self.threshold,
             self.role_weight,
         )
+        edus, offsets = leaves.edges.tolist(), batch.units.offsets.tolist()
         return [
-            [Decision(d.start - by, d.split - by, d.end - by, *d[3:]) for d in tree]
+            [Decision(edus[i] - by, edus[k] - by, edus[j] - by, *rest) for i, k, j, *rest in tree]
             for tree, by in zip(trees, offsets, strict=True)
         ]
 
@@ -145,32 +154,52 @@ class Parser(nn.Module):
         return (spans.starts + 1 + spans.candidates.argmax(logits)).tolist()
 
     def _split_options(
-        self, batch: Batch, prepared: list[Any], extents: list[Span]
+        self, leaves: _Leaves, prepared: list[Any], extents: list[Span]
     ) -> list[Options]:
-        bounds = batch.starts.new_tensor(extents)
+        bounds = leaves.edges.new_tensor(extents)
         # Scoring in portions keeps the candidates' hidden layer in the processor's cache.
         portions = (bounds[:, 1] - bounds[:, 0]).cumsum(0) // _MAX_CANDIDATES
         options: list[Options] = []
         for portion in bounds.split(portions.unique_consecutive(return_counts=True)[1].tolist()):
-            spans = Spans(batch, *portion.T)
+            spans = Spans(leaves.batch, *leaves.edges[portion].T)
             logits = average(
                 splitter.split_logits(splitter.read(states, spans), spans)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
-            options += _likely_splits(spans, logits / self.temperature, self.threshold)
+            logits = logits[leaves.opens[spans.candidates.rows]] / self.temperature
+            options += _likely_splits(Spans(leaves.batch, *portion.T), logits, self.threshold)
         return options
 
-    def _label_probabilities(self, batch: Batch, prepared: list[Any], edges: list[Edge]) -> Tensor:
+    def _label_probabilities(
+        self, leaves: _Leaves, prepared: list[Any], edges: list[Edge]
+    ) -> Tensor:
         probabilities = []
-        for portion in batch.starts.new_tensor(edges).split(_MAX_CANDIDATES):
-            starts, splits, ends = portion.T
-            spans = Spans(batch, starts, ends)
+        for portion in leaves.edges.new_tensor(edges).split(_MAX_CANDIDATES):
+            starts, splits, ends = leaves.edges[portion].T
+            spans = Spans(leaves.batch, starts, ends)
             logits = average(
                 splitter.label_logits(splitter.read(states, spans), spans, splits)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
             probabilities.append(logits.softmax(dim=1))
         return torch.cat(probabilities).cpu()
+
+
+class _Leaves:
+    """What the decoder joins, numbered through a batch: the given subtrees and the other EDUs."""
+
+    def __init__(self, batch: Batch):
+        opens, self.roots = [], []
+        n_leaves = 0
+        for units in batch.documents:
+            own = [True] * len(units.starts)
+            for start, end in units.subtrees if isinstance(units, PartlyParsed) else ():
+                own[start + 1 : end] = [False] * (end - start - 1)
+            self.roots.append((n_leaves, n_leaves := n_leaves + sum(own)))
+            opens += own
+        self.batch = batch
+        self.opens = torch.tensor([*opens, True], device=batch.starts.device)
+        self.edges = self.opens.nonzero()[:, 0]  # the EDU at which each leaf starts
 
 
 def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Options]:

@@ -1,15 +1,22 @@
 import math
 import random
 from collections import Counter
-from functools import cache
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 import pytest
 import torch
 
 from spacy_c2r.networks import oracle
+from spacy_c2r.networks.context import ParagraphContext
 from spacy_c2r.networks.decoding import decode
 from spacy_c2r.networks.oracle import GoldNode
+from spacy_c2r.networks.parser import Objective, Parser, PartlyParsed
+from spacy_c2r.networks.pooling import LSTMPooling
+from spacy_c2r.networks.spans import Spans
+from spacy_c2r.networks.splitters import LSTMSplitter, TableSplitter
+from spacy_c2r.networks.units import Batch
 from tests.trees import random_tree
 
 ROLES = [(0, 1), (2, 0), (0, 3), (4, 4)]
@@ -43,11 +50,9 @@ def all_trees(start, end):
     ]
 
 
-@pytest.mark.parametrize("role_weight", [0, 0.2, 3])
-@pytest.mark.parametrize("seed", range(25))
-def test_minimum_risk_agrees_with_brute_force(seed, role_weight):
-    model, n_edus = RandomModel(seed), 2 + seed % 6
-    trees, marginals, in_role = all_trees(0, n_edus), Counter(), Counter()
+def brute_force(model, n_leaves, role_weight):
+    """The nodes of the tree with the most expected gain, each with its marginal probability."""
+    trees, marginals, in_role = all_trees(0, n_leaves), Counter(), Counter()
     for tree in trees:
         probability = math.prod(model.splits(i, j)[k - i - 1] for i, k, j in tree)
         for i, k, j in tree:
@@ -65,10 +70,74 @@ def test_minimum_risk_agrees_with_brute_force(seed, role_weight):
 
     candidates = [list(map(labelled, tree)) for tree in trees]
     best = max(candidates, key=lambda tree: sum(gain(*node) for node in tree))
-    [found] = model.decode([(0, n_edus)], 0, role_weight)
-    assert [decision[:4] for decision in found] == best
-    for start, _, end, label, probability in found:
-        assert probability == pytest.approx(marginals[start, end, label])
+    return [
+        (i, k, j, label, pytest.approx(marginals[i, j, label], 1e-4)) for i, k, j, label in best
+    ]
+
+
+@pytest.mark.parametrize("role_weight", [0, 0.2, 3])
+@pytest.mark.parametrize("seed", range(25))
+def test_minimum_risk_agrees_with_brute_force(seed, role_weight):
+    model, n_edus = RandomModel(seed), 2 + seed % 6
+    assert model.decode([(0, n_edus)], 0, role_weight) == [brute_force(model, n_edus, role_weight)]
+
+
+def random_parser(splitter):
+    return Parser(
+        n_layers=1,
+        in_width=8,
+        n_labels=len(ROLES),
+        profiler=None,
+        pooling=partial(LSTMPooling, width=8, dropout=0.0),
+        content=None,
+        context=partial(ParagraphContext, width=8, paragraph_width=4, dropout=0.0),
+        splitter=partial(splitter, split_width=8, label_width=8, dropout=0.0),
+        objective=Objective(None, 0.0, 0, 0.0, 0.0, 0),
+        members=2,
+        threshold=0.0,
+        temperature=0.1,
+        role_weight=0.2,
+    ).eval()
+
+
+class BetweenLeaves:
+    """A parser's probabilities for one document, one span at a time, where only `cuts` split."""
+
+    def __init__(self, parser, units, cuts):
+        self.parser, self.cuts, self.batch = parser, cuts, Batch([units])
+        self.members = list(zip(parser.splitters, parser(self.batch), strict=True))
+        self.splits, self.labels = cache(self._splits), cache(self._labels)
+
+    def _spans(self, start, end):
+        return Spans(self.batch, torch.tensor([self.cuts[start]]), torch.tensor([self.cuts[end]]))
+
+    def _splits(self, start, end):
+        spans = self._spans(start, end)
+        logits = sum(s.split_logits(s.read(states, spans), spans) for s, states in self.members) / 2
+        allowed = [cut - self.cuts[start] - 1 for cut in self.cuts[start + 1 : end]]
+        return (logits[allowed] / self.parser.temperature).softmax(0).tolist()
+
+    def _labels(self, start, split, end):
+        spans, at = self._spans(start, end), torch.tensor([self.cuts[split]])
+        logits = sum(s.label_logits(s.read(states, spans), spans, at) for s, states in self.members)
+        return (logits[0] / 2).softmax(0).tolist()
+
+
+@pytest.mark.parametrize("splitter", [TableSplitter, LSTMSplitter])
+@torch.no_grad()
+def test_completing_given_subtrees_agrees_with_brute_force(splitter):
+    torch.manual_seed(0)
+    rng, parser = random.Random(0), random_parser(splitter)
+    documents, expected = [], []
+    for size in [1, 2, 3, 5, 6, *[9] * 7]:
+        cuts = [0, *sorted(rng.sample(range(1, size), rng.randint(0, min(5, size - 1)))), size]
+        edus = torch.arange(size)
+        arrays = torch.randn(size, 1, 8), edus, edus + 1, torch.randint(3, (size,))
+        documents.append(PartlyParsed(*arrays, subtrees=list(pairwise(cuts))))
+        best = brute_force(BetweenLeaves(parser, documents[-1], cuts), len(cuts) - 1, 0.2)
+        expected.append([(cuts[i], cuts[k], cuts[j], *rest) for i, k, j, *rest in best])
+    assert parser.decode(documents, ROLES) == expected
+    assert [] in expected and max(map(len, expected)) == 5
 
 
 @pytest.mark.parametrize("seed", range(5))
