@@ -6,29 +6,36 @@ import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..discourse import Branch, Document, Edu, Sentence, Tree
+from ..discourse import Branch, Document, Edu, SecondaryEdge, Sentence, Signal, Tree
 from ..discourse.offsets import trim
+from ..discourse.signals import Extent, check_units
 from .failure import Failure
 from .text import decode
 
-FORMAT = 1
-_OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
+FORMAT = 2
+OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
+# Ours only in format 2. In any other record, keys of these names are the user's.
+TREEBANK_KEYS = ("signals", "secondary_edges", "conllu")
 _LISTS = {"sentences": Sentence._fields, "edus": Edu._fields, "nodes": Branch._fields}
-_TYPES = {int: "a whole number", str: "a string", list: "a list"}
+_TYPES = {int: "a whole number", str: "a string", list: "a list", Mapping: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # JSON allows these raw, but many tools would take them for the end of a line.
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 def to_record(document: Document) -> dict[str, Any]:
-    """Confidences and content types that are not known are left out."""
+    """What is not known is left out. The format is the lowest that holds the document."""
+    layers = _treebank_layers(document)
+    if layers and (taken := document.extra.keys() & TREEBANK_KEYS):
+        raise ValueError(f"the key `{min(taken)}` is needed for the document's own: rename it")
     record = {
-        "format": FORMAT,
+        "format": FORMAT if layers else 1,
         "id": document.id,
         "text": document.text,
         "sentences": [_known(sentence) for sentence in document.sentences],
         "edus": [_known(edu) for edu in document.tree.edus],
         "nodes": [_known(node) | {"splits": list(node.splits)} for node in document.tree.branches],
+        **layers,
     }
     return record | {key: value for key, value in document.extra.items() if key not in record}
 
@@ -38,9 +45,9 @@ def from_record(record: Mapping[str, Any], default_id: Any = None) -> Document:
     if not isinstance(record, Mapping):
         raise ValueError(f"expected a JSON object with a `text`, found {reprlib.repr(record)}")
     version = _get(record, "format", int, required=False)
-    if version is not None and version != FORMAT:
+    if version is not None and not 1 <= version <= FORMAT:
         advice = ": upgrade spacy_c2r" if version > FORMAT else ""
-        raise ValueError(f"`format` is {version}, and this version reads format {FORMAT}{advice}")
+        raise ValueError(f"`format` is {version}, and this version reads 1 to {FORMAT}{advice}")
     if "text" not in record and "error" in record:
         raise ValueError(f"this document failed earlier: {record['error']}")
     text = _get(record, "text", str)
@@ -55,12 +62,23 @@ def from_record(record: Mapping[str, Any], default_id: Any = None) -> Document:
         for items, keys in zip((sentences, edus, nodes), _LISTS.values(), strict=True)
         for _, item in items
     )
+    own_keys = OWN_KEYS + (TREEBANK_KEYS if version == 2 else ())
+    own = {key: record[key] for key in own_keys if key in record}
+    signals = tuple(
+        _signal(text, item, place, _unit(item, "source", place))
+        for place, item in _items(own, "signals")
+    )
+    edges = tuple(_edge(text, item, place) for place, item in _items(own, "secondary_edges"))
+    check_units(tree, signals, edges)
     return Document(
         tree,
         tuple(_sentence(text, item, place) for place, item in sentences),
         _id(record, default_id),
-        {key: value for key, value in record.items() if key not in _OWN_KEYS},
+        {key: value for key, value in record.items() if key not in own},
         dropped=("other keys inside sentences, edus or nodes",) if has_unread_keys else (),
+        signals=signals,
+        secondary_edges=edges,
+        conllu=_get(own, "conllu", str, required=False),
     )
 
 
@@ -119,8 +137,26 @@ def _id(record: Any, default_id: Any) -> Any:
     return default_id if id_ is None else id_
 
 
-def _known(item: Sentence | Edu | Branch) -> dict[str, Any]:
+def _known(item: Sentence | Edu | Branch | Signal) -> dict[str, Any]:
     return {key: value for key, value in item._asdict().items() if value is not None}
+
+
+def _treebank_layers(document: Document) -> dict[str, Any]:
+    def extent(pair: Extent) -> dict[str, int]:
+        return {"start": pair[0], "end": pair[1]}
+
+    def signal(item: Signal) -> dict[str, Any]:
+        return _known(item) | {"source": extent(item.source), "words": [*map(extent, item.words)]}
+
+    def edge(item: SecondaryEdge) -> dict[str, Any]:
+        signals = [{k: v for k, v in signal(s).items() if k != "source"} for s in item.signals]
+        units = {"source": extent(item.source), "target": extent(item.target)}
+        return units | {"relation": item.relation, "signals": signals}
+
+    check_units(document.tree, document.signals, document.secondary_edges)
+    values = [*map(signal, document.signals)], [*map(edge, document.secondary_edges)]
+    layers = zip(TREEBANK_KEYS, (*values, document.conllu), strict=True)
+    return {key: value for key, value in layers if value}
 
 
 def _get(
@@ -142,16 +178,16 @@ def _get(
     return value
 
 
-def _items(record: Mapping[str, Any], key: str) -> list[tuple[str, Mapping[str, Any]]]:
+def _items(
+    record: Mapping[str, Any], key: str, place: str = ""
+) -> list[tuple[str, Mapping[str, Any]]]:
     """The objects in a list, each after the path that messages give for it."""
-    items = _get(record, key, list, required=False) or ()
+    items = _get(record, key, list, place, required=False) or ()
     for index, item in enumerate(items):
         if not isinstance(item, Mapping):
-            raise ValueError(
-                f"`{key}[{index}]` must be an object with `start` and `end`, "
-                f"not {reprlib.repr(item)}"
-            )
-    return [(f"{key}[{index}].", item) for index, item in enumerate(items)]
+            form = "an object with `start` and `end`" if key in _LISTS else "an object"
+            raise ValueError(f"`{place}{key}[{index}]` must be {form}, not {reprlib.repr(item)}")
+    return [(f"{place}{key}[{index}].", item) for index, item in enumerate(items)]
 
 
 def _range(text: str, item: Mapping[str, Any], place: str) -> tuple[int, int]:
@@ -187,4 +223,29 @@ def _branch(item: Mapping[str, Any], place: str) -> Branch:
         _get(item, "nuclearity", str, place),
         _get(item, "relation", str, place).strip(),
         _confidence(item, place),
+    )
+
+
+def _unit(item: Mapping[str, Any], key: str, place: str) -> Extent:
+    unit, place = _get(item, key, Mapping, place), f"{place}{key}."
+    return _get(unit, "start", int, place), _get(unit, "end", int, place)
+
+
+def _signal(text: str, item: Mapping[str, Any], place: str, source: Extent) -> Signal:
+    return Signal(
+        source,
+        _get(item, "type", str, place),
+        _get(item, "subtype", str, place),
+        tuple(_range(text, word, inner) for inner, word in _items(item, "words", place)),
+        _get(item, "status", str, place, required=False),
+    )
+
+
+def _edge(text: str, item: Mapping[str, Any], place: str) -> SecondaryEdge:
+    source = _unit(item, "source", place)
+    return SecondaryEdge(
+        source,
+        _unit(item, "target", place),
+        _get(item, "relation", str, place),
+        tuple(_signal(text, one, inner, source) for inner, one in _items(item, "signals", place)),
     )

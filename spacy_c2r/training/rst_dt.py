@@ -10,33 +10,12 @@ import spacy
 from spacy.language import Language
 
 from ..discourse import Document, Edu, Tree
+from ..discourse.label_sets import rst_dt_class
 from ..discourse.transforms import binarize
 from ..formats import dis
 from ..formats.text import decode
 from .corpus import guess_sentences
 
-CLASSES = {
-    "attribution": "attribution",
-    "background": "background circumstance",
-    "cause": "cause cause-result consequence result",
-    "comparison": "analogy comparison preference proportion",
-    "condition": "condition contingency hypothetical otherwise",
-    "contrast": "antithesis concession contrast",
-    "elaboration": "definition elaboration example",
-    "enablement": "enablement purpose",
-    "evaluation": "comment conclusion evaluation interpretation",
-    "explanation": "evidence explanation-argumentative reason",
-    "joint": "disjunction list",
-    "manner-means": "manner means",
-    "same-unit": "same-unit",
-    "summary": "restatement summary",
-    "temporal": "inverted-sequence sequence temporal-after temporal-before temporal-same-time",
-    "textual-organization": "textualorganization",
-    "topic-change": "topic-drift topic-shift",
-    "topic-comment": "comment-topic problem-solution question-answer rhetorical-question "
-    "statement-response topic-comment",
-}
-_CLASS_OF = {label: name for name, labels in CLASSES.items() for label in labels.split()}
 _TREES = "RSTtrees-WSJ-main-1.0"
 # How many word characters a paragraph's start may lie from an EDU's, since the two files differ.
 _SLACK = 3
@@ -59,12 +38,9 @@ def read_splits(folder: Path, dev_list: Path) -> Iterator[tuple[str, list[Docume
 
 
 def relation_class(label: str) -> str:
-    name = re.sub(r"(-[ns])?(-e)?$", "", label.lower())
-    if name.startswith("elaboration-"):
-        return "elaboration"
-    if name not in _CLASS_OF:
+    if not (name := rst_dt_class(label)):
         raise ValueError(f"the relation {label!r} is in none of the 18 classes")
-    return _CLASS_OF[name]
+    return name
 
 
 def _files(root: Path, part: str) -> dict[str, Path]:

@@ -31,7 +31,7 @@ def test_given_edus_are_trimmed():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "upgrade"),
+        ({"format": 3}, "upgrade"),
         ({"format": "1"}, "`format` must be a whole number"),
         ({"text": None}, "`text` must be a string"),
         ({"text": "half \ud83d"}, "lone surrogate.* at character 5"),
