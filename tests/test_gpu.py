@@ -1,8 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 import spacy
 import torch
+from thinc.api import xp2torch
 from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
 from spacy_c2r.cli import main
@@ -74,6 +76,20 @@ def test_the_commands_run_on_a_gpu(gpu, tiny_pipeline, corpus, tmp_path, command
 def test_asking_for_a_missing_gpu_says_so(tiny_pipeline, corpus, capsys):
     assert main(["evaluate", str(tiny_pipeline), corpus, "--gpu-id", "0"]) == 1
     assert "cannot use GPU 0" in capsys.readouterr().err
+
+
+def test_thinc_hands_torch_the_versioned_capsules_that_cupy_exports():
+    """Every weight update on a GPU takes this way. NumPy makes the same capsule on a CPU."""
+    weights = np.zeros(3, dtype=np.float32)
+
+    class CupyArray:
+        def toDlpack(self):
+            return weights.__dlpack__(max_version=(1, 0))
+
+    assert "dltensor_versioned" in repr(CupyArray().toDlpack())
+    tensor = xp2torch(CupyArray(), device=torch.device("cpu"))
+    weights += 1
+    assert tensor.tolist() == [1, 1, 1]
 
 
 @each_parser

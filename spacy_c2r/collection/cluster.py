@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 import secrets
+import sys
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,8 +19,14 @@ _RETRIES = 3
 
 
 def require_ray() -> None:
-    if not all(map(find_spec, ("ray", "pyarrow"))):
-        raise ValueError("--ray needs Ray Data: install this package with its [ray] extra")
+    if all(map(find_spec, ("ray", "pyarrow"))):
+        return
+    if sys.version_info >= (3, 15):
+        raise ValueError(
+            "--ray cannot run, because Ray has no build for Python 3.15 or later: use --workers, "
+            "or install this package with its [ray] extra on Python 3.14"
+        )
+    raise ValueError("--ray needs Ray Data: install this package with its [ray] extra")
 
 
 def parse_on_ray(

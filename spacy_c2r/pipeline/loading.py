@@ -10,8 +10,15 @@ from ..discourse import Document, Edu, Sentence, Tree
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_PIPELINES = ("en_c2rnet", "en_c2rnet_fast")
+# The most accurate first.
+_ENGLISH = ("en_c2rnet", "en_c2rnet_fast")
+_PIPELINES = (*_ENGLISH, "xx_c2rnet")
 _SAMPLE = Document(Tree("Ready", [Edu(0, 5)]), (Sentence(0, 5),))
+
+
+def default_pipeline() -> str:
+    """The most accurate English pipeline that is installed, or else the smallest to install."""
+    return next(filter(_installed, _ENGLISH), _ENGLISH[-1])
 
 
 def load_pipeline(name: str, *, encoder: str | None = None, gpu_id: int = -1) -> Language:

@@ -18,7 +18,8 @@ build-backend = "setuptools.build_meta"
 name = "{name}"
 version = "{version}"
 description = "A trained discourse pipeline for spacy_c2r"
-dependencies = ["{requirement}"]
+requires-python = ">=3.14"
+# spacy_c2r is not listed, because pip would fetch whatever has that name on a package index.
 
 [project.entry-points.spacy_models]
 {name} = "{name}"
@@ -30,12 +31,24 @@ packages = ["{name}"]
 {name} = ["meta.json", "data/**"]
 """
 _INIT = """\
+from importlib.util import find_spec
 from pathlib import Path
 
-from spacy.util import load_model_from_path
+_NEEDS = (
+    f"{{__name__}} needs spacy_c2r {needed} or later. That is on no package index: "
+    "run `pip install .` in a clone of its repository."
+)
 
 
 def load(**overrides):
+    if not find_spec("spacy_c2r"):
+        raise ImportError(_NEEDS)
+    from spacy.util import is_compatible_version, load_model_from_path
+
+    from spacy_c2r import __version__
+
+    if not is_compatible_version(__version__, ">={needed}"):
+        raise ImportError(_NEEDS)
     return load_model_from_path(Path(__file__).parent / "data", **overrides)
 """
 
@@ -48,8 +61,7 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
     name, prefix = folder.name, f"{nlp.lang}_"
     if not name.isidentifier() or not name.startswith(prefix):
         raise ValueError(f"a pipeline's name is like {prefix}my_parser, and {name!r} is not")
-    requirement = f"spacy_c2r>={__version__}"
-    nlp.meta.update(name=name.removeprefix(prefix), version=version, requirements=[requirement])
+    nlp.meta.update(name=name.removeprefix(prefix), version=version, requirements=[])
     # The last stage is given its EDUs and has no content types, so those scores are 1 and 0.
     weights = nlp.config["training"]["score_weights"]
     scores = nlp.meta.get("performance", {})
@@ -68,6 +80,5 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
                 component.head.to_bytes(compact=True)
             )
     shutil.copy(data / "meta.json", package)
-    (package / "__init__.py").write_text(_INIT)
-    pyproject = _PYPROJECT.format(name=name, version=version, requirement=requirement)
-    (folder / "pyproject.toml").write_text(pyproject)
+    (package / "__init__.py").write_text(_INIT.format(needed=__version__))
+    (folder / "pyproject.toml").write_text(_PYPROJECT.format(name=name, version=version))

@@ -1,9 +1,14 @@
 import re
+import runpy
+import sys
+import tomllib
 
 import pytest
 import spacy
 
+import spacy_c2r
 from spacy_c2r.training.packaging import write_package
+from tests.projects import ROOT
 
 
 def packaged(nlp, tmp_path):
@@ -34,3 +39,23 @@ def test_only_measured_scores_are_recorded(nlp, tmp_path):
     nlp.config["training"]["score_weights"] = {"rst_full": 1.0, "rst_span": 0.0, "edu_f": None}
     nlp.meta["performance"] = {"rst_full": 0.5, "rst_span": 0.75, "edu_f": 1.0}
     assert packaged(nlp, tmp_path).meta["performance"] == {"rst_full": 0.5, "rst_span": 0.75}
+
+
+def test_no_pipeline_makes_pip_look_for_our_name_on_an_index(nlp, tmp_path):
+    assert packaged(nlp, tmp_path).meta["requirements"] == []
+    for path in [tmp_path / "en_tiny/pyproject.toml", *ROOT.glob("pipelines/*/pyproject.toml")]:
+        assert "spacy_c2r" not in str(
+            tomllib.loads(path.read_text())["project"].get("dependencies")
+        )
+
+
+def test_a_pipeline_says_which_spacy_c2r_it_needs(nlp, tmp_path, monkeypatch):
+    write_package(nlp, tmp_path / "en_tiny", "1.0")
+    load = runpy.run_path(tmp_path / "en_tiny/en_tiny/__init__.py")["load"]
+    assert load().pipe_names == nlp.pipe_names
+    monkeypatch.setattr(spacy_c2r, "__version__", "0.3.0")
+    with pytest.raises(ImportError, match=r"needs spacy_c2r .* or later"):
+        load()
+    monkeypatch.setitem(sys.modules, "spacy_c2r", None)
+    with pytest.raises(ImportError, match="in a clone"):
+        load()
