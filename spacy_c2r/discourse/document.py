@@ -40,7 +40,7 @@ class Document:
     signals: tuple[Signal, ...] = ()
     secondary_edges: tuple[SecondaryEdge, ...] = ()
     signal_types: frozenset[tuple[str, str]] = frozenset()
-    conllu: str | None = field(default=None, repr=False)
+    conllu: str | None = field(default=None, repr=False, compare=False)
     orphans: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

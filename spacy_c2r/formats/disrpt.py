@@ -1,176 +1,184 @@
 """EDU segmentation in the .tok and .conllu files of the DISRPT shared tasks."""
 
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 from ..discourse import Document, Edu, Sentence, Tree
-from ..discourse.offsets import trim
+from ..discourse.offsets import Range, trim
+from . import conllu
+from .conllu import Passage, Token
 from .failure import Failure
-from .text import MAX_BYTES, TOO_LARGE, decode, one_line
+from .text import one_line, split_lines
 
-_NEW_DOCUMENT = re.compile(rb"#\s*newdoc(?:[ _]id\s*=(.*)|\s*$)")
-_SENTENCE_COMMENT = re.compile(rb"#\s*(?:sent_id|text)\s*=")
-_TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
-_STARTS_EDU = re.compile(r"(?:^|\|)(?:(?:BeginSeg=Yes|Seg=B-seg)(?:\||$)|Discourse=)")
-_Lines = list[tuple[int, bytes]]
-
-
-@dataclass
-class _Token:
-    form: str
-    space_after: bool
-    starts_edu: bool
-    starts_sentence: bool
-    starts_paragraph: bool
-    words: list[_Token] = field(default_factory=list)  # of a multiword token
+# By the year that they were last or first used: the note on an EDU's first word, and on the rest.
+TAGS = {"2023": ("BeginSeg=Yes", None), "2024": ("Seg=B-seg", "Seg=O")}
+_FIRST = {first for first, _ in TAGS.values()}
+_ALL = {tag for pair in TAGS.values() for tag in pair}
 
 
 def load_all(
     lines: Iterable[bytes], default_id: Any = None, *, sentences: bool = True
 ) -> Iterator[Document | Failure]:
     """One document for each `# newdoc`. A .tok file has no `sentences`."""
-    for id_, numbered in _split_documents(lines):
+    for id_, numbered in conllu.split_documents(lines):
         id_ = id_ or default_id
         try:
-            yield _document(numbered, id_, sentences)
+            source = conllu.decode_lines(numbered)
+            passage = conllu.read(source, numbered[0][0] if numbered else 1)
         except ValueError as error:
             yield Failure(id_, str(error))
+            continue
+        starts = [tokens[0].start for tokens in passage.sentences if sentences and passage.is_split]
+        yield Document(
+            Tree(passage.text, edus(passage)),
+            tuple(Sentence(*extent) for extent in _ranges(passage.text, starts)),
+            id_,
+            conllu="\n".join(source).strip("\n") or None,
+        )
 
 
-def dumps(document: Document, *, sentences: bool = True) -> str:
-    """Tokens are split at white space, and at the edges of EDUs and sentences."""
-    text = document.text
+def edus(passage: Passage) -> list[Edu]:
+    """By DISRPT's tags, or in a file with none, by GUM's `Discourse=`."""
+    rows = [row for token in passage.tokens for row in (token, *token.parts)]
+    starts = [row.start for row in rows if _FIRST.intersection(row.notes)] or [
+        row.start for row in rows if any(note.startswith("Discourse=") for note in row.notes)
+    ]
+    return [Edu(*extent) for extent in _ranges(passage.text, starts)]
+
+
+def dumps(document: Document, *, sentences: bool = True, tag: str | None = None) -> str:
+    """The source's own tokens, if it had any, since the task's scorer compares token by token.
+
+    Otherwise the text is split at white space and at the starts of EDUs and sentences. `tag` is a
+    key of TAGS: by default the source's, or the latest.
+    """
+    lines, passage = _source(document)
+    used = {note for token in passage.tokens for word in token.words for note in word.notes}
+    first, other = TAGS[tag or ("2023" if TAGS["2023"][0] in used else "2024")]
     given = document.sentences if sentences else ()
-    edu_starts = {edu.start for edu in document.tree.edus}
-    sentence_starts = {sentence.start for sentence in given}
+    name = "" if document.id is None else one_line(str(document.id)).strip()
+    if not (lines and _fits(passage, sentences, given)):
+        lines = _lay_out(document, passage.tokens or _split(document, given), given, name)
+        passage = conllu.read(lines)
+    words = [word for token in passage.tokens for word in token.words]
+    for token in passage.tokens:
+        if token.parts:
+            lines[token.line] = _tagged(token, None)
+    openers = _holders(words, document.text, document.tree.edus)
+    for index, word in enumerate(words):
+        lines[word.line] = _tagged(word, first if index in openers else other)
+    return "\n".join(_named(lines, name)).rstrip("\n") + "\n\n"
+
+
+def has_annotations(document: Document) -> bool:
+    return _source(document)[1].is_annotated
+
+
+def loses_annotations_as_tok(document: Document) -> bool:
+    _, passage = _source(document)
+    return passage.is_annotated and not _fits(passage, False, ())
+
+
+def splits_tokens(document: Document) -> bool:
+    """Whether an EDU starts inside one of the source's words, which is then tagged whole."""
+    words = [word for token in _source(document)[1].tokens for word in token.words]
+    starts = _solid_starts(document.text, document.tree.edus) if words else ()
+    return not set(_word_edges(words)).issuperset(starts)
+
+
+def _source(document: Document) -> tuple[list[str], Passage]:
+    lines = split_lines(document.conllu) if document.conllu else []
+    passage = conllu.read(lines)
+    if lines and "".join(passage.text.split()) != "".join(document.text.split()):
+        raise ValueError("the words in `conllu` are not those of `text`: correct it, or remove it")
+    return lines, passage
+
+
+def _fits(passage: Passage, is_conllu: bool, sentences: Sequence[Sentence]) -> bool:
+    """Whether the source's lines can stand as they are."""
+    if is_conllu:
+        return passage.is_split or passage.is_annotated or not sentences
+    return not passage.is_split
+
+
+def _split(document: Document, sentences: Sequence[Sentence]) -> list[Token]:
+    text = document.text
     edges = {edge for word in re.finditer(r"\S+", text) for edge in word.span()}
-    cuts = sorted(edges | edu_starts | sentence_starts)
-    tokens = [(start, end) for start, end in pairwise(cuts) if not text[start].isspace()]
-
-    blocks: list[list[tuple[int, int]]] = []
-    for token in tokens:
-        if not blocks or token[0] in sentence_starts:
-            blocks.append([])
-        blocks[-1].append(token)
-    name = "" if document.id is None else one_line(str(document.id))
-    lines = [f"# newdoc_id = {name}"]
-    for count, block in enumerate(blocks, 1):
-        if given:
-            lines.append(f"# sent_id = {name}-{count}")
-            lines.append(f"# text = {one_line(text[block[0][0] : block[-1][1]])}")
-        for number, (start, end) in enumerate(block, 1):
-            misc = "Seg=B-seg" if start in edu_starts else "Seg=O"
-            if text[end : end + 1].strip():
-                misc += "|SpaceAfter=No"
-            lines.append("\t".join([str(number), one_line(text[start:end]), *"_" * 7, misc]))
-        lines.append("")
-    return "\n".join(lines) + "\n"
+    edges.update(edu.start for edu in document.tree.edus)
+    edges.update(sentence.start for sentence in sentences)
+    tokens = []
+    for start, end in pairwise(sorted(edges)):
+        if not text[start].isspace():
+            note = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
+            tokens.append(Token(0, ["_", one_line(text[start:end]), *"_" * 7, note]))
+    return tokens
 
 
-def _split_documents(lines: Iterable[bytes]) -> Iterator[tuple[str, _Lines]]:
-    """Lines beyond the size limit are not kept, as their document will be refused."""
-    id_ = ""
-    numbered: _Lines = []
-    size = content_end = 0
-    for number, line in enumerate(lines, 1):
-        bare = line.removeprefix(BOM_UTF8)
-        if new := _NEW_DOCUMENT.match(bare):
-            # Comments since the last token belong to the new document's first sentence.
-            cut = content_end if size <= MAX_BYTES else len(numbered)
-            if cut:
-                yield id_, numbered[:cut]
-            id_, numbered, size = (
-                (new[1] or b"").decode(errors="replace").strip(),
-                numbered[cut:],
-                0,
-            )
-        if size <= MAX_BYTES:
-            size += len(line) + 1
-            numbered.append((number, line))
-            if new or (bare.strip() and not bare.startswith(b"#")):
-                content_end = len(numbered)
-    yield id_, numbered
+def _lay_out(
+    document: Document, tokens: list[Token], sentences: Sequence[Sentence], name: str
+) -> list[str]:
+    """Number the tokens afresh in these sentences. Their heads would then be wrong, and go."""
+    if not tokens:
+        return []
+    paragraphs = _holders(tokens, document.text, document.blocks)
+    starts = sorted({0, *_holders(tokens, document.text, sentences)})
+    lines = []
+    for count, (start, end) in enumerate(pairwise([*starts, len(tokens)]), 1):
+        rows = []
+        number = 1
+        for token in tokens[start:end]:
+            if token.parts:
+                rows.append(_row(f"{number}-{number + len(token.parts) - 1}", token))
+            rows += [_row(str(n), word) for n, word in enumerate(token.words, number)]
+            number += len(token.words)
+        if sentences:
+            lines += ["# newpar"] * (start in paragraphs)
+            lines += [f"# sent_id = {name}-{count}", f"# text = {conllu.read(rows).text}"]
+        lines += [*rows, ""]
+    return lines
 
 
-def _document(numbered: _Lines, id_: Any, sentences: bool) -> Document:
-    if sum(len(line) + 1 for _, line in numbered) > MAX_BYTES:
-        raise ValueError(f"the document that starts on line {numbered[0][0]} {TOO_LARGE}")
-    tokens, annotated = _tokens(numbered)
-    pieces: list[str] = []
-    edu_starts, sentence_starts = [], []
-    position, gap = 0, ""
-    for token in tokens:
-        gap = "\n\n" if token.starts_paragraph and pieces else gap
-        position += len(gap)
-        if token.starts_sentence:
-            sentence_starts.append(position)
-        form, starts = _surface(token)
-        edu_starts += [position + start for start in starts]
-        pieces += [gap, form]
-        position += len(form)
-        gap = " " if token.space_after else ""
-    text = "".join(pieces)
-    # A single block with no sentence comment is a document that was never split into sentences.
-    is_split = len(sentence_starts) > 1 or any(_SENTENCE_COMMENT.match(x) for _, x in numbered)
-    return Document(
-        Tree(text, [Edu(*extent) for extent in _ranges(text, edu_starts)]),
-        tuple(Sentence(*e) for e in _ranges(text, sentence_starts) if sentences and is_split),
-        id_,
-        dropped=("token annotations",) if annotated else (),
+def _row(number: str, token: Token) -> str:
+    return "\t".join([number, token.form, *"_" * 7, token.columns[9]])
+
+
+def _tagged(token: Token, tag: str | None) -> str:
+    """The row, with this tag in place of the one that it has."""
+    notes: list[str | None] = [note for note in token.notes if note not in _ALL]
+    notes.insert(next((i for i, note in enumerate(token.notes) if note in _ALL), 0), tag)
+    return "\t".join(
+        [*token.columns[:9], "|".join(filter(None, notes)) or "_", *token.columns[10:]]
     )
 
 
-def _tokens(numbered: _Lines) -> tuple[list[_Token], bool]:
-    """The tokens, and whether any has annotations such as a lemma or a head."""
-    tokens: list[_Token] = []
-    new_sentence, new_paragraph, annotated, last_word = True, False, False, 0
-    for number, data in numbered:
-        line = decode(data, number)
-        if not line.strip():
-            new_sentence, last_word = True, 0
-            continue
-        if line.startswith("#"):
-            new_paragraph |= line[1:].lstrip().startswith("newpar")
-            continue
-        fields = line.split("\t")
-        if len(fields) < 10:
-            raise ValueError(f"line {number} has {len(fields)} tab-separated columns, not 10")
-        id_, form, misc = _TOKEN_ID.fullmatch(fields[0].strip()), fields[1].strip(), fields[9]
-        if not id_ or not form:
-            raise ValueError(f"line {number} needs a token number and a word in its first columns")
-        if id_[2] == ".":  # an elided word, which is not in the text
-            continue
-        annotated |= any(value != "_" for value in fields[2:9])
-        starts_edu = bool(_STARTS_EDU.search(misc.strip()))
-        token = _Token(form, "SpaceAfter=No" not in misc, starts_edu, new_sentence, new_paragraph)
-        if not id_[2] and int(id_[1]) <= last_word and tokens:
-            tokens[-1].words.append(token)
-            last_word *= int(id_[1]) < last_word
-        else:
-            tokens.append(token)
-            last_word = int(id_[3] or 0)
-        new_sentence = new_paragraph = False
-    return tokens, annotated
+def _named(lines: list[str], name: str) -> list[str]:
+    """A file may hold many documents, so each needs its `# newdoc`."""
+    heading = f"# newdoc_id = {name}"
+    for index, line in enumerate(lines):
+        if new := conllu.NEW_DOCUMENT.match(line):
+            is_right = (new[1] or "").strip() == name
+            return lines if is_right else [*lines[:index], heading, *lines[index + 1 :]]
+    return [heading, *lines]
 
 
-def _surface(token: _Token) -> tuple[str, list[int]]:
-    """A token's text, and where in it EDUs start.
+def _holders(tokens: list[Token], text: str, ranges: Iterable[Range]) -> set[int]:
+    """The index of the token in which each range starts."""
+    edges = _word_edges(tokens)
+    return {bisect_right(edges, start) - 1 for start in _solid_starts(text, ranges)}
 
-    The words of a multiword token need not spell it: Portuguese `da` is `de` and `a`. The words
-    are what was segmented, so they are then the text.
-    """
-    words = token.words or [token]
-    gap = "" if "".join(word.form for word in words) == token.form else " "
-    starts, position = [], 0
-    for word in words:
-        if word.starts_edu or (token.starts_edu and not position):
-            starts.append(position)
-        position += len(word.form) + len(gap)
-    return gap.join(word.form for word in words), starts
+
+def _word_edges(tokens: list[Token]) -> list[int]:
+    """Offsets that leave out white space, in which the tokens and the text may differ."""
+    forms = ("".join(word.form for word in token.words) for token in tokens)
+    return [0, *accumulate(len("".join(form.split())) for form in forms)]
+
+
+def _solid_starts(text: str, ranges: Iterable[Range]) -> Iterator[int]:
+    starts = pairwise([0, *(item.start for item in ranges)])
+    return accumulate(len("".join(text[start:end].split())) for start, end in starts)
 
 
 def _ranges(text: str, starts: list[int]) -> list[tuple[int, int]]:

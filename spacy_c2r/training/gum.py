@@ -2,25 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
-from ..discourse import Document, Edu, Sentence, Tree
-from ..discourse.offsets import trim
+from ..discourse import Document, Sentence, Tree
 from ..discourse.parseval import edu_extents
 from ..discourse.transforms import binarize
-from ..formats import rs3
+from ..formats import conllu, disrpt, rs3
+from ..formats.text import split_lines
 
 SPLITS = ("train", "dev", "test")
-
-
-class Word(NamedTuple):
-    start: int
-    end: int
-    head: int  # index in the sentence; -1 for its root
-    function: str
-    starts_edu: bool
 
 
 def split_names(folder: Path) -> dict[str, list[str]]:
@@ -54,12 +44,11 @@ def _paths(folder: Path, name: str) -> tuple[Path, Path]:
 
 
 def read_document(folder: Path, name: str) -> Document:
-    conllu, rs4 = _paths(folder, name)
-    text, sentences = _read_conllu(conllu.read_text(encoding="utf-8"))
-    starts = [word.start for words in sentences for word in words if word.starts_edu]
-    edus = [Edu(*trim(text, *extent)) for extent in pairwise([*starts, len(text)])]
+    dependencies, rs4 = _paths(folder, name)
+    passage = conllu.read(split_lines(dependencies.read_bytes()))
+    sentences = [[word for token in tokens for word in token.words] for tokens in passage.sentences]
     annotated = binarize(rs3.loads(rs4.read_bytes()))
-    tree = Tree(text, edus, annotated.branches)
+    tree = Tree(passage.text, disrpt.edus(passage), annotated.branches)
     # Lengths, not texts: two documents spell a word differently in the two files.
     if edu_extents(tree) != edu_extents(annotated):
         raise ValueError(f"{name}: the EDUs of the CoNLL-U file and the rs4 file differ")
@@ -71,48 +60,23 @@ def read_document(folder: Path, name: str) -> Document:
     )
 
 
-def _read_conllu(content: str) -> tuple[str, list[list[Word]]]:
-    text, sentences = "", []
-    for block in content.strip("\n").split("\n\n"):
-        lines = block.split("\n")
-        if text:
-            text = text.rstrip() + "\n\n" if "# newpar" in lines else text
-        words = []
-        joined_until, space_after_joined = 0, True
-        for number, form, _, _, _, _, head, function, _, misc in (
-            line.split("\t") for line in lines if not line.startswith("#")
-        ):
-            notes = misc.split("|")
-            space = "SpaceAfter=No" not in notes
-            if "-" in number:
-                joined_until, space_after_joined = int(number.split("-")[1]), space
-            elif "." not in number:
-                if int(number) <= joined_until:
-                    space = int(number) == joined_until and space_after_joined
-                starts_edu = any(note.startswith("Discourse=") for note in notes)
-                end = len(text) + len(form)
-                words.append(Word(len(text), end, int(head) - 1, function, starts_edu))
-                text += form + " " * space
-        sentences.append(words)
-    return text.rstrip(), sentences
-
-
-def _syntax_tags(words: list[Word]) -> Iterator[list[int | str]]:
+def _syntax_tags(words: list[conllu.Token]) -> Iterator[list[int | str]]:
     """Each word's offset, its function, and those of the largest phrases that it opens and closes.
 
     EDUs are mostly clauses, so these make a useful auxiliary target for the segmenter.
     """
-    opens = {index: word.function for index, word in enumerate(words)}
+    heads = [int(word.columns[6]) - 1 for word in words]
+    functions = [word.columns[7] for word in words]
+    opens = dict(enumerate(functions))
     closes = dict(opens)
     first, last, depths = list(opens), list(opens), [0] * len(words)
-    for index, word in enumerate(words):
-        head = word.head
+    for index, head in enumerate(heads):
         while head >= 0:
             depths[index] += 1
-            if word.function != "punct":
+            if functions[index] != "punct":
                 first[head], last[head] = min(first[head], index), max(last[head], index)
-            head = words[head].head
+            head = heads[head]
     for index in sorted(opens, key=lambda index: -depths[index]):
-        opens[first[index]] = closes[last[index]] = words[index].function
+        opens[first[index]] = closes[last[index]] = functions[index]
     for index, word in enumerate(words):
-        yield [word.start, word.function, opens[index], closes[index]]
+        yield [word.start, functions[index], opens[index], closes[index]]

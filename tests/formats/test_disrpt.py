@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import pytest
+
 from spacy_c2r.discourse import Document, Edu, Sentence, Tree
 from spacy_c2r.formats import Failure, disrpt
 
@@ -48,3 +52,86 @@ def test_a_boundary_inside_a_word_and_the_sentences_survive():
     document = Document(tree, (Sentence(0, 8), Sentence(8, 19)), "a")
     (found,) = disrpt.load_all(disrpt.dumps(document).encode().splitlines())
     assert (found, found.text) == (document, document.text)
+
+
+GOLD = """\
+# newdoc id = a
+# text = Don't go da
+1-2 Don't _ _ _ _ _ _ _ _
+1 Do do AUX _ _ 3 aux _ Discourse=ROOT:1|Seg=B-seg
+2 n't not PART _ _ 3 advmod _ Seg=O
+3 go go VERB _ _ 0 root _ Seg=O|Gloss=go
+3.1 go _ _ _ _ _ _ _ _
+4-5 da _ _ _ _ _ _ _ _
+4 de de ADP _ _ 3 obl _ Seg=O
+5 a o DET _ _ 4 det _ Seg=O
+
+1 U.S.-led _ _ _ _ 0 root _ Discourse=joint:2->1|Seg=B-seg
+
+"""
+GOLD = "\n".join(x if x.startswith("#") else x.replace(" ", "\t") for x in GOLD.split("\n"))
+
+
+def load(source, **options):
+    (document,) = disrpt.load_all(source.encode().splitlines(), **options)
+    return document
+
+
+def segmented(document, *starts):
+    ends = [*(start - 1 for start in starts[1:]), len(document.text)]
+    return document.with_tree(Tree(document.text, map(Edu, starts, ends, strict=True)))
+
+
+def column(source, index):
+    return [line.split("\t")[index] for line in source.splitlines() if "\t" in line]
+
+
+def test_a_prediction_changes_only_the_tags():
+    gold = load(GOLD)
+    assert disrpt.dumps(gold) == GOLD
+    written = disrpt.dumps(predicted := segmented(gold, 0, 6))
+    assert written == GOLD.replace("Seg=O|G", "Seg=B-seg|G").replace(">1|Seg=B-seg", ">1|Seg=O")
+    assert load(written).tree == predicted.tree
+
+
+def test_the_2023_tag_is_written_on_request_and_where_the_input_has_it():
+    old = disrpt.dumps(load(GOLD), tag="2023")
+    assert column(old, 9)[:4] == ["_", "Discourse=ROOT:1|BeginSeg=Yes", "_", "Gloss=go"]
+    assert disrpt.dumps(load(old)) == old
+    assert "BeginSeg" not in disrpt.dumps(load(old), tag="2024")
+    assert column(disrpt.dumps(Document(Tree.from_texts(["a b"])), tag="2023"), 9) == [
+        "BeginSeg=Yes",
+        "_",
+    ]
+
+
+def test_tokens_are_kept_between_tok_and_conllu():
+    gold = load(GOLD)
+    tok = disrpt.dumps(gold, sentences=False)
+    assert column(tok, 0) == ["1-2", "1", "2", "3", "4-5", "4", "5", "6"]
+    assert disrpt.loses_annotations_as_tok(gold) and set(column(tok, 6)) == {"_"}
+    back = disrpt.dumps(replace(load(tok, sentences=False), sentences=gold.sentences))
+    assert (
+        column(back, 1)
+        == column(tok, 1)
+        == ["Don't", "Do", "n't", "go", "da", "de", "a", "U.S.-led"]
+    )
+    assert load(back) == gold
+
+
+def test_an_edu_that_starts_inside_a_token_tags_the_token():
+    gold = load(GOLD)
+    inside = gold.with_tree(Tree(gold.text, [Edu(0, 19), Edu(19, 22)]))
+    assert disrpt.dumps(inside) == GOLD
+    assert disrpt.splits_tokens(inside) and not disrpt.splits_tokens(gold)
+
+
+def test_tokens_that_no_longer_spell_the_text_are_refused():
+    with pytest.raises(ValueError, match="not those of `text`"):
+        disrpt.dumps(Document(Tree.from_texts(["Other words"]), conllu=GOLD))
+
+
+def test_paragraphs_survive_conllu():
+    tree = Tree("One.\n\nTwo. Three.", [Edu(0, 4), Edu(6, 10), Edu(11, 17)])
+    document = Document(tree, tuple(Sentence(*edu[:2]) for edu in tree.edus), "a")
+    assert load(disrpt.dumps(document)).text == tree.text
