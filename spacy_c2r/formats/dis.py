@@ -22,6 +22,9 @@ _OPEN = re.compile(
 _TEXT_END = rf"_!\s*+\)(?=(?:{_GAP}\))*+{_GAP}(?:{_START}|\Z))"
 _TEXT = re.compile(rf"\s*+\(\s*+text\s++_!(.*?){_TEXT_END}", re.DOTALL)
 _MAX_INDENT = 40
+# rstWeb writes these as in XML. Other tools leave them bare, so they are escaped only at need.
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_ENTITY = re.compile("|".join(_ENTITIES))
 
 
 @dataclass
@@ -88,14 +91,11 @@ def dumps(tree: Tree) -> str:
 
 
 def _text(leaf: Node) -> str:
-    text = one_line(leaf.text)
-    if re.search(_TEXT_END, f"{text}_!") or _is_blank(text):
+    text = _ENTITY.sub(lambda match: f"&amp;{match[0][1:]}", one_line(leaf.text))
+    text = text.replace(PARAGRAPH_MARK, "&lt;P&gt;")
+    if re.search(_TEXT_END, f"{text}_!"):
         raise ValueError(f"EDU {leaf.end} contains .dis markup, which the format cannot escape")
     return text
-
-
-def _is_blank(text: str) -> bool:
-    return not text.replace(PARAGRAPH_MARK, "").strip()
 
 
 def _skip(source: str, position: int) -> int:
@@ -116,7 +116,7 @@ def _read_text(head: re.Match[str], texts: list[str]) -> int:
     text = _TEXT.match(head.string, head.end())
     if not text:
         raise ValueError("this leaf has no complete (text _!..._!)")
-    if _is_blank(text[1]):
+    if not text[1].replace(PARAGRAPH_MARK, "").strip():
         raise ValueError("this leaf's text is blank")
     texts.append(text[1])
     return text.end()
@@ -154,6 +154,7 @@ def _with_paragraphs(texts: list[str], branches: list[Branch]) -> Tree:
     pieces, edus, offset = [], [], 0
     for text in texts:
         piece = text.strip().replace(PARAGRAPH_MARK, "\n\n")
+        piece = _ENTITY.sub(lambda match: _ENTITIES[match[0]], piece)
         start, end = trim(piece, 0, len(piece))
         edus.append(Edu(offset + start, offset + end))
         pieces.append(piece if end < len(piece) else f"{piece} ")

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from ..discourse import Branch, Document, Tree
 from ..discourse.dependencies import dependencies
+from . import rsd_signals
 from .nesting import Extent, nest
 from .text import one_line, split_lines
-
-_UNREAD_COLUMNS = {5: "EDU features", 8: "secondary edges", 9: "signals"}
 
 
 class _Row(NamedTuple):
@@ -28,7 +27,8 @@ def loads(data: str | bytes) -> Tree:
 def load_document(data: str | bytes) -> Document:
     rows: dict[str, _Row] = {}
     texts: list[str] = []
-    dropped: dict[str, None] = {}
+    cells: dict[str, tuple[str, ...]] = {}
+    has_features = False
     n_columns = 8
     for number, line in enumerate(split_lines(data), 1):
         if not line.strip() or line.startswith("#"):
@@ -43,20 +43,26 @@ def load_document(data: str | bytes) -> Document:
         order = 0 if depth == "_" else int(depth)
         rows[id_] = _Row(len(texts), number, head, order, name, label.endswith("_m"))
         texts.append(text)
-        for column, layer in _UNREAD_COLUMNS.items():
-            if column < len(fields) and fields[column] not in ("", "_"):
-                dropped[layer] = None
-    return Document(Tree.from_texts(texts, _branches(rows)), dropped=tuple(dropped))
+        has_features |= fields[5] not in ("", "_")
+        cells[id_] = (*fields[8:10], "_", "_")[:2]
+    tree = Tree.from_texts(texts, _branches(rows))
+    return rsd_signals.read(Document(tree, dropped=("EDU features",) * has_features), cells)
 
 
 def dumps(tree: Tree) -> str:
+    return dump_document(Document(tree))
+
+
+def dump_document(document: Document) -> str:
+    tree, cells = document.tree, rsd_signals.write(document)
     lines = []
     for number, (text, link) in enumerate(zip(tree.edu_texts, dependencies(tree), strict=True), 1):
         head, label = 0, "ROOT"
         if link.head is not None:
             head = link.head + 1
             label = one_line(f"{link.relation}_{'m' if link.multinuclear else 'r'}")
-        lines.append(f"{number}\t{one_line(text)}\t{link.depth}\t_\t_\t_\t{head}\t{label}\t_\t_\n")
+        fields = number, one_line(text), link.depth, *"___", head, label, *cells[number - 1]
+        lines.append("\t".join(map(str, fields)) + "\n")
     return "".join(lines)
 
 

@@ -1,6 +1,9 @@
 import random
 
-from spacy_c2r.discourse.transforms import binarize, coarsen, flatten
+import pytest
+
+from spacy_c2r.discourse.label_sets import classes_of
+from spacy_c2r.discourse.transforms import binarize, coarse, coarsen, flatten
 from tests.trees import nn, ns, random_tree
 
 
@@ -30,3 +33,36 @@ def test_a_very_long_list():
 def test_coarsen():
     fine = ns("purpose-goal", nn("same-unit", "a", "b"), "c")
     assert coarsen(fine) == ns("purpose", nn("same-unit", "a", "b"), "c")
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        ("topic-change topic-comment", "topic-change topic-comment"),
+        ("Topic-Drift problem-solution-s-e purpose", "topic-change topic-comment enablement"),
+        ("elaboration-additional attribution-negative", "elaboration attribution"),
+        ("topic-question my-own purpose", "topic my-own purpose"),
+        ("purpose causal", "purpose causal"),
+    ],
+)
+def test_each_label_set_has_its_own_classes(labels, classes):
+    found = classes_of(labels.split())
+    assert [found(label) or label for label in labels.split()] == classes.split()
+
+
+@pytest.mark.parametrize("labels", [("e-elaboration", "concession"), ("purpose", "attribution")])
+def test_labels_of_an_unknown_or_doubtful_set_are_left_alone(labels):
+    tree = ns(labels[0], ns(labels[1], "a", "b"), "c")
+    assert classes_of(labels) is None
+    assert coarsen(tree) == tree
+
+
+def test_the_class_of_a_single_label():
+    labels = ["causal-result", "topic-shift", "e-elaboration", "purpose"]
+    assert list(map(coarse, labels)) == ["causal", "topic-change", "e-elaboration", "purpose"]
+
+
+def test_flatten_can_spare_a_list():
+    nested = nn("list", "a", nn("list", "b", nn("list", "c", "d")))
+    spared = flatten(nested, keep=lambda branch: branch.start == 2)
+    assert spared == nn("list", "a", "b", nn("list", "c", "d"))

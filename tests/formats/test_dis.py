@@ -51,7 +51,14 @@ def test_refuses_with_line_and_cause(source, message):
         dis.loads(source)
 
 
-@pytest.mark.parametrize("text", ["a_!) ) ( Root (leaf 2) (text _!b", "<P>"])
-def test_refuses_to_write_text_that_would_be_read_as_markup(text):
+def test_refuses_to_write_text_that_would_be_read_as_markup():
     with pytest.raises(ValueError, match="EDU 1 contains"):
-        dis.dumps(Tree.from_texts([text]))
+        dis.dumps(Tree.from_texts(["a_!) ) ( Root (leaf 2) (text _!b"]))
+
+
+def test_reads_rstwebs_escapes_and_writes_them_only_at_need():
+    source = SOURCE.replace("pay.", "A &amp; B &lt;3 AT&T &amp;amp;")
+    assert dis.loads(source).edu_texts[2] == "and A & B <3 AT&T &amp;"
+    tree = Tree.from_texts(["A & B <3 &amp; <P>"])
+    assert "_!A & B <3 &amp;amp; &lt;P&gt;_!" in dis.dumps(tree)
+    assert dis.loads(dis.dumps(tree)) == tree

@@ -1,14 +1,14 @@
 import pytest
 from lxml import etree
 
-from spacy_c2r.discourse import Tree
+from spacy_c2r.discourse import Edu, Tree
 from spacy_c2r.formats import rs3
 from tests.trees import nn, ns, sn
 
 HEADER = """<header><relations>
 <rel name="cause" type="rst"/><rel name="goal" type="rst"/><rel name="contrast" type="rst"/>
 <rel name="contrast" type="multinuc"/><rel name="list" type="multinuc"/>
-<rel name="sequence" type="multinuc"/><rel name="title"/></relations></header>"""
+<rel name="sequence" type="multinuc"/><rel name="title" schema="Story"/></relations></header>"""
 
 
 def xml(*units):
@@ -17,7 +17,7 @@ def xml(*units):
     for unit in units:
         id_, content, *link = unit.split()
         attributes = f'id="{id_}"' + (' parent="{}" relname="{}"'.format(*link) if link else "")
-        if content in ("span", "multinuc"):
+        if content in ("span", "multinuc", "schema", "constit"):
             lines.append(f'<group {attributes} type="{content}"/>')
         else:
             lines.append(f"<segment {attributes}>{content.strip('_')}</segment>")
@@ -58,6 +58,13 @@ def xml(*units):
         ),
         pytest.param(["1 a 2 list", "2 b"], sn("list", "a", "b"), id="multinuc name on a segment"),
         pytest.param(["2 a", "1 b"], Tree.from_texts("ab"), id="segments only"),
+        pytest.param(["1 AT&T.&amp;&x;"], Tree.from_texts(["AT&T.&&x;"]), id="bare ampersands"),
+        pytest.param(["1 <![CDATA[R&D]]>&#233;"], Tree.from_texts(["R&Dé"]), id="CDATA"),
+        pytest.param(
+            ["1 a 9 list", "2 b 9 list", "3 c 9 cause", "9 span"],
+            ns("cause", nn("list", "a", "b"), "c"),
+            id="members under a span group",
+        ),
         pytest.param(["1 &amp;gt;"], Tree.from_texts(["&gt;"]), id="unescaped once"),
     ],
 )
@@ -81,7 +88,8 @@ def test_a_loose_title_stays_a_root_of_its_own():
         (["1 a 9 list", "2 b 9 sequence", "9 multinuc"], "group 9 .* list, sequence"),
         (["1 a 9 cause", "9 span"], "group 9 has satellites but no nucleus"),
         (["1 a", "2 b", "3 c 1 cause"], "segment 1 joins EDUs 1 and 3, which are not neighbours"),
-        (["1 a", "2 R&D"], "line 6.*&amp;"),
+        (["1 a 9 cause", "2 b 9 cause", "9 span"], "group 9 has satellites but no nucleus"),
+        (["1 a", "2 1<2"], "line 6.*&lt;"),
     ],
 )
 def test_refuses_with_place_and_cause(units, message):
@@ -113,11 +121,68 @@ def test_a_declared_encoding_is_followed(encoding):
     assert rs3.loads(source.encode(encoding)).text == rs3.loads(source).text == "café"
 
 
-def test_keeps_the_header_and_names_the_rs4_layers():
-    source = xml("1 a").replace("</body>", '<signals><signal source="1"/></signals></body>')
-    document = rs3.load_document(source)
-    assert document.dropped == ("signals",)
-    assert {("contrast", True), ("contrast", False), ("goal", False)} < document.relations
+@pytest.mark.parametrize(
+    ("name", "word"), [("cp1251", "кафе"), ("iso8859-1", "café"), ("shiftjis", "表示")]
+)
+def test_the_encoding_in_rsttools_header_is_followed(name, word):
+    source = xml(f"1 {word}").replace("<header>", f'<header><encoding name="{name}" />')
+    assert rs3.loads(source.encode(name)).text == word
+    assert rs3.loads(source.encode("utf-8-sig")).text == word
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [("", "line 5 is not utf-8 .* <encoding"), ('<encoding name="zip"/>', "unknown encoding")],
+)
+def test_an_encoding_is_never_guessed(header, message):
+    with pytest.raises(ValueError, match=message):
+        rs3.loads(xml("1 café").replace("<header>", f"<header>{header}").encode("cp1252"))
+
+
+def test_the_header_tells_rsttool_the_encoding():
+    written = rs3.dumps(Tree.from_texts(["café"]))
+    assert etree.fromstring(written).find("header")[0].attrib == {"name": "utf-8"}
+    assert ">café<" in written  # RSTTool does not read character references
+
+
+@pytest.mark.parametrize("kind", ["schema", "constit"])
+def test_a_schema_is_a_multinuclear_node(kind):
+    document = rs3.load_document(xml("1 a 9 title", "2 b 9 body", "3 c 9 cause", f"9 {kind}"))
+    assert document.tree == ns("cause", nn("Story", "a", "b"), "c")
+    assert document.dropped == ("the roles of a schema's parts",)
+
+
+def test_a_schema_that_has_been_through_rstweb():
+    assert rs3.loads(xml("1 a 9 span", "2 b 9 span", "9 schema")) == nn("schema", "a", "b")
+
+
+def test_keeps_the_header():
+    relations = rs3.load_document(xml("1 a")).relations
+    assert {("contrast", True), ("contrast", False), ("goal", False)} < relations
+
+
+def test_paragraph_breaks_survive_where_rstweb_strips_them():
+    text = "Port news\nShips slowed, and crews rested.\r\n\r\nNobody liked it."
+    written = rs3.dumps(Tree(text, [Edu(0, 9), Edu(10, 23), Edu(24, 41), Edu(45, 61)]))
+    assert rs3.loads(written).text == (
+        "Port news\n\nShips slowed, and crews rested.\n\nNobody liked it."
+    )
+    for segment in etree.fromstring(written).iter("segment"):
+        assert segment.text.strip().split(" ") == segment.text.split()
+
+
+@pytest.mark.parametrize(
+    ("segments", "text"),
+    [
+        (["a ", "\n\nb", " c\n", "\nd", "\ne"], "a\n\nb c\n\nd\ne"),
+        (["a", "\n\n", "b"], "a\n\nb"),
+        (["\n  a\n ", "\n  b\n\n\n ", "\n  c\n "], "a b\n\nc"),
+    ],
+    ids=["RSTTool", "blank segment", "XML formatter"],
+)
+def test_line_breaks_between_segments(segments, text):
+    body = "".join(f'<segment id="{i}">{one}</segment>' for i, one in enumerate(segments, 1))
+    assert rs3.loads(f"<rst><body>{body}</body></rst>").text == text
 
 
 def test_satellite_on_a_multinuclear_node_survives_rs3():

@@ -21,9 +21,8 @@ def test_without_depths_the_nearest_attaches_first():
     assert rsd.loads(source) == sn("goal", "a", nn("list", ns("cause", "b", "c"), "d"))
 
 
-def test_names_the_columns_that_it_leaves_unread():
-    source = rows("1 a 0 0 ROOT").replace("\t_\n", "\tdm-so-1-gold\n")
-    assert rsd.load_document(source).dropped == ("signals",)
+def test_names_the_column_that_it_leaves_unread():
+    assert rsd.load_document("1\ta\t0\t_\t_\tlen=1\t0\tROOT").dropped == ("EDU features",)
 
 
 @pytest.mark.parametrize(
