@@ -5,15 +5,22 @@ from dataclasses import replace
 
 from ..discourse import Document
 from ..discourse.transforms import binarize, coarse, coarsen, flatten
-from ..formats import Failure, Inputs
-from .outputs import add_file_arguments, open_writer, report, report_skipped, write_all
+from ..formats import Failure
+from .outputs import (
+    add_input_arguments,
+    add_output_arguments,
+    open_inputs,
+    open_writer,
+    report_losses,
+    write_all,
+)
 
 HELP = "Convert trees and EDUs between formats, with no model."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or -")
-    add_file_arguments(parser)
+    add_input_arguments(parser)
+    add_output_arguments(parser)
     shape = parser.add_mutually_exclusive_group()
     shape.add_argument("--binarize", action="store_true", help="nest lists to the right, in pairs")
     shape.add_argument("--flatten", action="store_true", help="undo --binarize")
@@ -21,13 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = Inputs(args.inputs, args.input_format, raw_text=False)
+    inputs = open_inputs(args, raw_text=False)
     writer = open_writer(args, inputs)
-    report_skipped(inputs)
     status = write_all((_transform(item, args) for item in inputs), writer)
-    for layer, count in writer.losses.items():
-        documents = "1 document" if count == 1 else f"{count} documents"
-        report(f"note: not carried over to {writer.format}: {layer} ({documents})")
+    report_losses(writer)
     return status
 
 

@@ -4,13 +4,14 @@ import argparse
 import json
 import tempfile
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
 from ..discourse.parseval import PARSEVAL_METRICS
 from ..discourse.variations import VARIATIONS
 from ..formats import Inputs
 from .compare_table import percent, table
+from .outputs import open_output
 
 HELP = "Score a pipeline on gold EDUs, end to end, and on content types."
 _TITLES = {
@@ -24,7 +25,10 @@ _TITLES = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="an installed pipeline, or its folder")
     parser.add_argument("corpus", metavar="CORPUS", help="an annotated file or folder")
-    parser.add_argument("--output", "-o", type=Path, help="also write the scores here, as JSON")
+    parser.add_argument(
+        "--output", "-o", metavar="FILE", help="also write the scores here, as JSON"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     parser.add_argument("--vary", choices=VARIATIONS, help="retype or cut the texts first")
     parser.add_argument("--encoder", metavar="FOLDER", help="read the encoder from this folder")
     parser.add_argument("--gpu-id", type=int, default=-1, help="default: the CPU")
@@ -38,26 +42,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    output = args.output and open_output(args, Inputs(args.corpus, raw_text=False))
+    with output or nullcontext() as write:
+        report = _evaluate(args)
+        print("\n\n".join(_tables(report)))
+        if write:
+            write(json.dumps(report, indent=2) + "\n")
+    return 0
+
+
+def _evaluate(args: argparse.Namespace) -> dict[str, Any]:
     from ..pipeline.loading import load_pipeline
     from ..training.callbacks import use_cache
     from ..training.corpus import read_documents
     from ..training.evaluation import evaluate
 
     documents = read_documents(args.corpus)
-    if args.output:
-        Inputs(args.corpus, raw_text=False).protect(args.output)
     if args.vary:
         documents = [varied for document in documents for varied in VARIATIONS[args.vary](document)]
     nlp = load_pipeline(args.model, encoder=args.encoder, gpu_id=args.gpu_id)
     with tempfile.TemporaryDirectory() as scratch:
         # Each text is parsed twice, so even a cache for this run alone halves the time.
         use_cache(nlp, scratch if args.cache is None else args.cache)
-        report = evaluate(nlp, documents)
-    print("\n\n".join(_tables(report)))
-    if args.output:
-        args.output.parent.mkdir(parents=True, exist_ok=True)
-        args.output.write_text(json.dumps(report, indent=2) + "\n")
-    return 0
+        return evaluate(nlp, documents)
 
 
 def _tables(report: Mapping[str, Any]) -> Iterator[str]:

@@ -1,43 +1,40 @@
-"""What `c2r summarize` and `c2r chunk` share: their files, and parsing only what needs it."""
+"""What the commands that answer from trees share: their files, and parsing only what needs it."""
 
 import argparse
 import json
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..collection.batches import CPU_BATCH_WORDS, BatchParser, Item, batches
+from ..collection.pacing import Paced
 from ..discourse import Document
-from ..formats import READERS, Inputs, Target, Writer, record
+from ..formats import Inputs, Target, Writer, record
+from ..formats.fields import set_aside
+from ..formats.readers import split_name
 from ..formats.text import printable
-from ..pipeline.loading import fingerprint
-from .outputs import report_skipped, write_all
+from ..pipeline.loading import default_pipeline, fingerprint
+from .outputs import add_input_arguments, add_output_arguments, open_inputs, report, write_all
 
 Entries = Callable[[Document], list[dict[str, Any]]]
 
 
-def add_excerpt_arguments(parser: argparse.ArgumentParser, default_format: str) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or -")
-    parser.add_argument("--input-format", choices=READERS, help="default: by suffix, else txt")
-    parser.add_argument("--model", "-m", default="en_c2rnet", help="loaded only for raw text")
-    parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
-    parser.add_argument("--output", "-o", metavar="OUT", help="default: standard output")
+def add_excerpt_arguments(
+    parser: argparse.ArgumentParser,
+    default_format: str,
+    formats: Collection[str] = ("jsonl", "txt"),
+) -> None:
+    add_input_arguments(parser)
+    add_output_arguments(parser, formats, f"the suffix of OUT, else {default_format}")
     parser.add_argument(
-        "--format",
-        "-f",
-        choices=("jsonl", "txt"),
-        help=f"default: the suffix of OUT, else {default_format}",
+        "--model", "-m", default=default_pipeline(), help="for raw text (default: %(default)s)"
     )
+    parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
     parser.set_defaults(default_format=default_format)
 
 
 def write_excerpts(args: argparse.Namespace, entries: Entries) -> int:
     """Write each document's entries, which have at least a `text`, and return the exit status."""
-
-    def json_lines(document: Document) -> str:
-        shared = {"id": document.id, **document.extra}
-        return "".join(json.dumps(shared | entry) + "\n" for entry in entries(document))
 
     def paragraphs(document: Document) -> str:
         lines = [f"# {document.id}"]
@@ -45,26 +42,44 @@ def write_excerpts(args: argparse.Namespace, entries: Entries) -> int:
             lines += [*filter(str.strip, entry["text"].splitlines()), ""]
         return "".join(f"{printable(line)}\n" for line in lines)
 
-    targets = {
-        "jsonl": Target(json_lines, many=True, dumps_failure=record.dumps),
-        "txt": Target(paragraphs, many=True),
-    }
-    name = args.format or Path(args.output or "").suffix[1:].lower() or args.default_format
-    inputs = Inputs(args.inputs, args.input_format, raw_text=False)
-    writer = Writer(args.output, name, inputs=inputs, targets=targets)
-    report_skipped(inputs)
+    return write_parsed(args, {"jsonl": json_target(entries), "txt": Target(paragraphs, many=True)})
+
+
+def json_target(entries: Entries) -> Target:
+    """A JSON line for each entry, with the document's id and its record's own keys."""
+    clashes: set[str] = set()
+
+    def json_lines(document: Document) -> str:
+        lines = []
+        for entry in entries(document):
+            kept = set_aside(document.extra, entry)
+            for key, name in zip(document.extra, kept, strict=True):
+                if key != name and key not in clashes:
+                    clashes.add(key)
+                    report(f"note: a record's own `{key}` is written as `{name}`")
+            lines.append(json.dumps({"id": document.id} | kept | entry) + "\n")
+        return "".join(lines)
+
+    return Target(json_lines, many=True, dumps_failure=record.dumps)
+
+
+def write_parsed(args: argparse.Namespace, targets: Mapping[str, Target]) -> int:
+    """Read, parse what is raw, write in one of `targets`, and return the exit status."""
+    has_suffix = args.output and Path(args.output).suffix and not Path(args.output).is_dir()
+    name = args.format or (split_name(args.output)[1] if has_suffix else args.default_format)
+    inputs = open_inputs(args)
+    writer = Writer(args.output, name, inputs=inputs, targets=targets, overwrite=args.overwrite)
     return write_all(_parsed(inputs, args), writer)
 
 
-def _parsed(items: Iterable[Item], args: argparse.Namespace) -> Iterator[Item]:
-    parser = None
-    for is_raw, run in groupby(items, _is_raw):
-        if not is_raw:
-            yield from run
-            continue
-        parser = parser or BatchParser(args.model, fingerprint(args.model), args.encoder)
-        for batch in batches(run, CPU_BATCH_WORDS):
-            yield from parser(batch)
+def _parsed(inputs: Inputs, args: argparse.Namespace) -> Iterator[Item]:
+    parser, paced = None, Paced(inputs)
+    for batch in batches(paced, CPU_BATCH_WORDS, paced.is_paused):
+        if raw := list(filter(_is_raw, batch)):
+            parser = parser or BatchParser(args.model, fingerprint(args.model), args.encoder)
+            parsed = iter(parser(raw))
+            batch = [next(parsed) if _is_raw(item) else item for item in batch]
+        yield from batch
 
 
 def _is_raw(item: Item) -> bool:

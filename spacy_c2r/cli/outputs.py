@@ -2,15 +2,20 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from tqdm import tqdm
 
 from ..discourse import Document
-from ..formats import READERS, TARGETS, Failure, Inputs, Target, Writer
+from ..formats import READERS, TARGETS, Failure, Fields, Inputs, Target, Writer
+from ..formats.readers import Reader
+from ..formats.saving import Write, saving
 from ..formats.text import printable
 from ..views import picture, table
 
+INPUTS: dict[str, Reader] = {**READERS}
 OUTPUTS: dict[str, Target] = {
     **TARGETS,
     "html": Target(picture.section, many=True, header=picture.HEADER, footer=picture.FOOTER),
@@ -21,29 +26,65 @@ NO_DOCUMENTS = "the input has no documents"
 _MAX_NAMED = 5
 
 
-def add_file_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds --input-format, --output and --format. The command adds its own `inputs`."""
+def add_input_arguments(parser: argparse.ArgumentParser, is_optional: bool = False) -> None:
+    parser.add_argument(
+        "inputs",
+        nargs="*" if is_optional else "+",
+        metavar="INPUT",
+        help=f"files, folders, or - for standard input{' (the default)' * is_optional}",
+    )
     parser.add_argument(
         "--input-format",
-        choices=READERS,
-        help="default: by suffix, and txt for standard input; edus is one EDU a line",
+        choices=INPUTS,
+        metavar="NAME",
+        help="%(choices)s (default: by suffix, else txt)",
     )
-    parser.add_argument(
-        "--output",
-        "-o",
-        metavar="OUT",
-        help="a file, or a folder for one file a document (default: standard output)",
+    for role in ("text", "id"):
+        parser.add_argument(
+            f"--{role}-field",
+            default=role,
+            metavar="NAME",
+            help=f"the key or column that holds the {role} (default: {role})",
+        )
+
+
+def add_output_arguments(
+    parser: argparse.ArgumentParser,
+    formats: Collection[str] = OUTPUTS,
+    default: str = "the suffix of OUT, json for a folder, tree for standard output",
+) -> None:
+    parser.add_argument("--output", "-o", metavar="OUT", help="default: standard output")
+    parser.add_argument("--format", "-f", choices=formats, help=f"default: {default}")
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+
+
+def open_inputs(
+    args: argparse.Namespace, raw_text: bool = True, exclude: Path | None = None
+) -> Inputs:
+    inputs = Inputs(
+        args.inputs or "-",
+        args.input_format,
+        raw_text=raw_text,
+        exclude=exclude,
+        fields=Fields(args.text_field, args.id_field),
+        readers=INPUTS,
     )
-    parser.add_argument(
-        "--format",
-        "-f",
-        choices=OUTPUTS,
-        help="default: the suffix of OUT, json for a folder, tree for standard output",
-    )
+    report_skipped(inputs)
+    return inputs
 
 
 def open_writer(args: argparse.Namespace, inputs: Inputs) -> Writer:
-    return Writer(args.output, args.format, inputs=inputs, targets=OUTPUTS)
+    return Writer(
+        args.output, args.format, inputs=inputs, targets=OUTPUTS, overwrite=args.overwrite
+    )
+
+
+def open_output(args: argparse.Namespace, *inputs: Inputs) -> AbstractContextManager[Write]:
+    """For a single report. Do the work inside the block, so that a refusal comes first."""
+    path = None if args.output in (None, "-") else Path(args.output)
+    for one in inputs:
+        one.protect(path)
+    return saving(path, args.overwrite)
 
 
 def write_all(
@@ -62,11 +103,17 @@ def write_all(
             while writer.renamed:
                 id_, path = writer.renamed.pop()
                 report(f"note: the document {id_!r} is written to {path}")
-    if not n_items:
-        raise ValueError(NO_DOCUMENTS)
+        if not n_items:
+            raise ValueError(NO_DOCUMENTS)
     if n_failed and n_items > 1:
         report(f"{n_failed} of {n_items} documents failed")
     return 1 if n_failed else 0
+
+
+def report_losses(writer: Writer) -> None:
+    for layer, count in writer.losses.items():
+        documents = "1 document" if count == 1 else f"{count} documents"
+        report(f"note: not carried over to {writer.format}: {layer} ({documents})")
 
 
 def report_skipped(inputs: Inputs) -> None:

@@ -9,16 +9,17 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..collection.batches import CPU_BATCH_WORDS, GPU_BATCH_WORDS, Batch, BatchParser, Item, batches
+from ..collection.pacing import Paced
 from ..discourse import Document
 from ..discourse.transforms import flatten
-from ..formats import Inputs
-from ..pipeline.loading import fingerprint
+from ..pipeline.loading import default_pipeline, fingerprint
 from .outputs import (
     NO_DOCUMENTS,
-    add_file_arguments,
+    add_input_arguments,
+    add_output_arguments,
+    open_inputs,
     open_writer,
     report,
-    report_skipped,
     write_all,
 )
 from .progress import with_progress
@@ -27,12 +28,9 @@ HELP = "Parse texts, or treebank files with their own EDUs, into discourse trees
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="*", metavar="INPUT", help="files or folders (default: standard input)"
-    )
-    add_file_arguments(parser)
-    parser.add_argument("--overwrite", action="store_true", help="replace OUT, not continue it")
-    parser.add_argument("--model", "-m", default="en_c2rnet", help="default: %(default)s")
+    add_input_arguments(parser, is_optional=True)
+    add_output_arguments(parser)
+    parser.add_argument("--model", "-m", default=default_pipeline(), help="default: %(default)s")
     parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
     parser.add_argument("--segment-only", action="store_true", help="stop after finding EDUs")
     parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help="default: the CPU")
@@ -68,32 +66,30 @@ def run(args: argparse.Namespace) -> int:
                 f"{name} holds an earlier run's output too: give --input-format, such as txt, "
                 "to say which of its files to parse"
             )
-    inputs = Inputs(
-        args.inputs or "-", args.input_format, exclude=output if is_own_output else None
-    )
+    inputs = open_inputs(args, exclude=output if is_own_output else None)
     writer = open_writer(args, inputs)
-    report_skipped(inputs)
     if args.ray:
         require_ray()
     parser = BatchParser(
         args.model, fingerprint(args.model), args.encoder, args.gpu_id, args.segment_only
     )
-    if not args.inputs and sys.stdin.isatty():
+    if not args.inputs and sys.stdin and sys.stdin.isatty():
         report("Reading standard input. End it with Ctrl-D, or on Windows with Ctrl-Z.")
-    unread = iter(inputs)
-    first = list(islice(unread, 2))
+    unread = iter(paced := Paced(inputs))
+    # A second document is waited for only to learn that it has no room.
+    first = list(islice(unread, 1 if writer.target.many or writer.is_folder else 2))
     if not first:
         raise ValueError(NO_DOCUMENTS)
     writer.check_room(len(first))
 
     settings = {"model": parser.fingerprint, "choice of --segment-only": args.segment_only}
-    with Run(writer, settings, args.overwrite) as earlier:
+    with Run(writer, settings, needs_trees=not args.segment_only) as earlier:
         remaining = earlier.remaining(chain(first, unread))
         first = list(islice(remaining, 1))
         if earlier.n_done:
             report(f"note: keeping the {earlier.n_done:,} documents that {writer.path} has already")
-        with closing(_parse(parser, chain(first, remaining), args)) as parsed:
-            items: Iterable[Item] = chain.from_iterable(parsed if first else ())
+        with closing(_parse(parser, chain(first, remaining), paced, args)) as parsed:
+            items: Iterable[Item] = earlier.noted(chain.from_iterable(parsed if first else ()))
             if writer.format in ("rs3", "rs4"):
                 items = map(_with_flat_lists, items)
             if writer.path or not sys.stdout.isatty():
@@ -102,15 +98,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _parse(
-    parser: BatchParser, items: Iterable[Item], args: argparse.Namespace
+    parser: BatchParser, items: Iterable[Item], paced: Paced, args: argparse.Namespace
 ) -> Generator[Batch]:
     from ..collection.cluster import parse_on_ray
     from ..collection.workers import parse_in_workers
 
     default = GPU_BATCH_WORDS if args.gpu_id >= 0 else CPU_BATCH_WORDS
-    stream = batches(items, args.batch_words or default)
+    stream = batches(items, args.batch_words or default, paced.is_paused)
     if args.ray:
-        yield from parse_on_ray(parser, stream, args.workers, args.ray)
+        yield from parse_on_ray(parser, filter(None, stream), args.workers, args.ray)
     elif args.workers and args.workers > 1:
         yield from parse_in_workers(parser, stream, args.workers)
     else:

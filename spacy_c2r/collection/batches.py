@@ -1,6 +1,7 @@
 """Cutting a stream into batches, and parsing one so that a bad document spoils no other."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -21,8 +22,14 @@ _CHARACTERS_A_WORD = 6
 _MAX_DOCUMENTS = 256
 
 
-def batches(items: Iterable[Item], max_words: int) -> Iterator[Batch]:
-    """A document of more than `max_words` is a batch of its own."""
+def batches(
+    items: Iterable[Item], max_words: int, is_paused: Callable[[], bool] = lambda: False
+) -> Iterator[Batch]:
+    """A document of more than `max_words` is a batch of its own.
+
+    A pause in the input ends a batch too. Empty ones follow for as long as it lasts, so that the
+    caller can pass on results that come in meanwhile.
+    """
     batch: Batch = []
     total = 0.0
     for item in items:
@@ -32,6 +39,9 @@ def batches(items: Iterable[Item], max_words: int) -> Iterator[Batch]:
             batch, total = [], 0
         batch.append(item)
         total += size
+        while is_paused():
+            yield batch
+            batch, total = [], 0
     if batch:
         yield batch
 
@@ -72,6 +82,9 @@ class BatchParser:
     def _nlp(self) -> Language:
         if fingerprint(self.model) != self.fingerprint:
             raise ValueError(f"the model {self.model!r} is not the one that this run started with")
+        # oneDNN keeps a kernel of half a megabyte for each of the last 1,024 shapes.
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "128")
         import torch
 
         torch.set_num_threads(max(1, torch.get_num_threads() // self.shares))

@@ -40,7 +40,8 @@ def parse_in_workers(
     pending: deque[Future[Batch]] = deque()
     try:
         for batch in batches:
-            pending.append(threads.submit(parse, batch))
+            if batch:
+                pending.append(threads.submit(parse, batch))
             while pending and (pending[0].done() or len(pending) >= _AHEAD * n_workers):
                 yield pending.popleft().result()
         while pending:

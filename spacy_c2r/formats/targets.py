@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ..discourse import Document, Tree
-from . import dis, disrpt, edus, parquet, record, rs3, rsd
+from . import dis, disrpt, edus, json_files, parquet, record, rs3, rsd
 from .failure import Failure
 from .text import printable
 
@@ -43,7 +42,7 @@ class Target(NamedTuple):
     dumps_failure: Callable[[Failure], str] | None = None
     needs_edus: bool = True
     # Gives the function that turns the finished file of `dumps` into the real output.
-    packer: Callable[[], Callable[[Path, Path], None]] | None = None
+    packer: Callable[[], Callable[[IO[bytes], IO[bytes]], None]] | None = None
 
 
 def _readable_tree(document: Document) -> str:
@@ -63,6 +62,7 @@ TARGETS: dict[str, Target] = {
     "tree": Target(_readable_tree, many=True),
     "json": _JSON,
     "jsonl": _JSON._replace(many=True),
+    "jsonl.gz": _JSON._replace(many=True, packer=lambda: json_files.pack_gzipped),
     "parquet": _JSON._replace(many=True, packer=parquet.packer),
     "rs3": _RS3,
     "rs4": _RS3,

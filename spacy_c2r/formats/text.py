@@ -7,21 +7,22 @@ from typing import IO
 MAX_BYTES = 32 * 2**20
 TOO_LARGE = f"is over the limit of {MAX_BYTES // 2**20} MiB for one document"
 _BREAKS = re.compile("[ \t\n\r\f\v\x1c-\x1f\x85\u2028\u2029]+")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _ADVICE = "save the file as UTF-8"
 
 
-def read_whole(stream: IO[bytes]) -> bytes:
-    data = stream.read(MAX_BYTES + 1)
+def read_whole(stream: IO[bytes], start: bytes = b"") -> bytes:
+    data = start + stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError(f"the file {TOO_LARGE}")
     return data
 
 
-def read_lines(stream: IO[bytes]) -> Iterator[bytes]:
+def read_lines(stream: IO[bytes], keepends: bool = False) -> Iterator[bytes]:
     """Lines with any line end. One that is too long comes cut short, for `decode` to refuse."""
     while line := stream.readline(MAX_BYTES + 1):
         if len(line) <= MAX_BYTES:
-            yield from line.splitlines()
+            yield from line.splitlines(keepends)
             continue
         yield line
         while line and not line.endswith(b"\n"):
@@ -59,3 +60,8 @@ def one_line(text: str) -> str:
 def printable(value: object) -> str:
     """For a terminal: an id or a message on one line, with no control character."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", one_line(str(value)))
+
+
+def escape_controls(text: str) -> str:
+    """For a terminal: results with their tabs and lines, and other controls as JSON has them."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -25,14 +25,14 @@ def write(items, *args, **options):
 
 
 def test_a_folder_is_read_in_order_past_bad_files(tmp_path):
-    files = {"b.RS3": "<rst>", "a.txt": "Raw\r\ntext", "sub/c.edus": "x\ny\n\nz", "d.pdf": ""}
+    files = {"b.RS3": "<rst>", "a.txt": "Raw\r\ntext", "sub/c.edus": "x\ny\n\nz", "d.png": ""}
     inputs = Inputs(make(tmp_path, files | {".hidden.txt": "", "__MACOSX/e.txt": ""}))
     raw, bad, lines = inputs
     assert [raw.id, bad.id, lines.id] == ["a", "b", "sub/c"]
     assert (raw.text, raw.tree.edus) == ("Raw\r\ntext", ())
     assert "b.RS3: not well-formed" in bad.error
     assert (lines.text, lines.tree.edu_texts) == ("x y\n\nz", ("x", "y", "z"))
-    assert inputs.skipped == [tmp_path / "d.pdf"]
+    assert inputs.skipped == [tmp_path / "d.png"]
 
 
 def test_a_named_format_selects_its_files_or_else_the_plain_ones(tmp_path):
@@ -43,10 +43,10 @@ def test_a_named_format_selects_its_files_or_else_the_plain_ones(tmp_path):
 
 
 def test_what_cannot_be_opened_is_named(tmp_path):
-    make(tmp_path, {"a.txt": "x", "b.docx": "PK"})
+    make(tmp_path, {"a.txt": "x", "b.odt": "PK"})
     (tmp_path / "empty").mkdir()
-    *failures, good = Inputs(tmp_path / name for name in ("gone.txt", "empty", "b.docx", "a.txt"))
-    for failure, cause in zip(failures, ["no such", "folder has no", "suffix .docx"], strict=True):
+    *failures, good = Inputs(tmp_path / name for name in ("gone.txt", "empty", "b.odt", "a.txt"))
+    for failure, cause in zip(failures, ["no such", "folder has no", "suffix .odt"], strict=True):
         assert cause in failure.error
     assert good.text == "x"
     with pytest.raises(ValueError, match="empty: the folder has no"):
