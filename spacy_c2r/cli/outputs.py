@@ -9,9 +9,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..discourse import Document
-from ..formats import READERS, TARGETS, Failure, Fields, Inputs, Target, Writer
+from ..formats import READERS, TARGETS, Failure, Fields, Inputs, Target, Writer, disrpt
 from ..formats.readers import Reader
 from ..formats.saving import Write, saving
+from ..formats.targets import disrpt_targets
 from ..formats.text import printable
 from ..views import picture, table
 
@@ -49,13 +50,23 @@ def add_input_arguments(parser: argparse.ArgumentParser, is_optional: bool = Fal
 
 
 def add_output_arguments(
-    parser: argparse.ArgumentParser,
-    formats: Collection[str] = OUTPUTS,
-    default: str = "the suffix of OUT, json for a folder, tree for standard output",
+    parser: argparse.ArgumentParser, formats: Collection[str], default: str
 ) -> None:
     parser.add_argument("--output", "-o", metavar="OUT", help="default: standard output")
     parser.add_argument("--format", "-f", choices=formats, help=f"default: {default}")
     parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+
+
+def add_writer_arguments(parser: argparse.ArgumentParser) -> None:
+    """Those of `open_writer`, for the commands that write documents."""
+    add_output_arguments(
+        parser, OUTPUTS, "the suffix of OUT, json for a folder, tree for standard output"
+    )
+    parser.add_argument(
+        "--disrpt-tag",
+        choices=disrpt.TAGS,
+        help="2023 writes BeginSeg=Yes, and 2024 Seg=B-seg (default: the input's, or 2024)",
+    )
 
 
 def open_inputs(
@@ -74,8 +85,9 @@ def open_inputs(
 
 
 def open_writer(args: argparse.Namespace, inputs: Inputs) -> Writer:
+    targets = OUTPUTS | disrpt_targets(args.disrpt_tag)
     return Writer(
-        args.output, args.format, inputs=inputs, targets=OUTPUTS, overwrite=args.overwrite
+        args.output, args.format, inputs=inputs, targets=targets, overwrite=args.overwrite
     )
 
 
@@ -100,6 +112,9 @@ def write_all(
             if failure := writer.write(item):
                 n_failed += 1
                 report(f"error: {failure.error}")
+            elif isinstance(item, Document) and item.orphans:
+                orphans = " and ".join(item.orphans)
+                report(f"note: {item.id}: the new tree orphans {orphans}, which are left out")
             while writer.renamed:
                 id_, path = writer.renamed.pop()
                 report(f"note: the document {id_!r} is written to {path}")

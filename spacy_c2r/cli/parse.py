@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,23 +15,42 @@ from ..pipeline.loading import default_pipeline, fingerprint
 from .outputs import (
     NO_DOCUMENTS,
     add_input_arguments,
-    add_output_arguments,
+    add_writer_arguments,
     open_inputs,
     open_writer,
     report,
+    report_losses,
     write_all,
 )
 from .progress import with_progress
 
 HELP = "Parse texts, or treebank files with their own EDUs, into discourse trees."
+# What the parser itself adds, and what anyone who asks for a treebank format expects to lose.
+_ROUTINE_LOSSES = (
+    "content types",
+    "confidences",
+    "sentences",
+    "relations",
+    "other keys",
+    "line breaks",
+    "line breaks inside paragraphs or EDUs",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser, is_optional=True)
-    add_output_arguments(parser)
+    add_writer_arguments(parser)
     parser.add_argument("--model", "-m", default=default_pipeline(), help="default: %(default)s")
     parser.add_argument("--encoder", metavar="FOLDER", help="a local copy of the model's encoder")
-    parser.add_argument("--segment-only", action="store_true", help="stop after finding EDUs")
+    extent = parser.add_mutually_exclusive_group()
+    extent.add_argument(
+        "--segment-only", action="store_true", help="find EDUs afresh, and stop there"
+    )
+    extent.add_argument(
+        "--keep-nodes",
+        action="store_true",
+        help="keep the nodes that the input has, and build the rest of the tree",
+    )
     parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help="default: the CPU")
     parser.add_argument(
         "--workers",
@@ -71,7 +89,12 @@ def run(args: argparse.Namespace) -> int:
     if args.ray:
         require_ray()
     parser = BatchParser(
-        args.model, fingerprint(args.model), args.encoder, args.gpu_id, args.segment_only
+        args.model,
+        fingerprint(args.model),
+        args.encoder,
+        args.gpu_id,
+        args.segment_only,
+        args.keep_nodes,
     )
     if not args.inputs and sys.stdin and sys.stdin.isatty():
         report("Reading standard input. End it with Ctrl-D, or on Windows with Ctrl-Z.")
@@ -82,7 +105,12 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(NO_DOCUMENTS)
     writer.check_room(len(first))
 
-    settings = {"model": parser.fingerprint, "choice of --segment-only": args.segment_only}
+    settings = {
+        "model": parser.fingerprint,
+        "choice of --segment-only": args.segment_only,
+        "choice of --keep-nodes": args.keep_nodes or None,
+        "--disrpt-tag": args.disrpt_tag,
+    }
     with Run(writer, settings, needs_trees=not args.segment_only) as earlier:
         remaining = earlier.remaining(chain(first, unread))
         first = list(islice(remaining, 1))
@@ -94,7 +122,11 @@ def run(args: argparse.Namespace) -> int:
                 items = map(_with_flat_lists, items)
             if writer.path or not sys.stdout.isatty():
                 items = with_progress(items, inputs.n_documents(), lambda: earlier.n_done)
-            return write_all(items, writer, earlier.n_done, earlier.n_failed)
+            status = write_all(items, writer, earlier.n_done, earlier.n_failed)
+    for layer in _ROUTINE_LOSSES:
+        del writer.losses[layer]
+    report_losses(writer)
+    return status
 
 
 def _parse(
@@ -114,7 +146,10 @@ def _parse(
 
 
 def _with_flat_lists(item: Item) -> Item:
-    return replace(item, tree=flatten(item.tree)) if isinstance(item, Document) else item
+    if not isinstance(item, Document):
+        return item
+    # A node with no confidence is a person's, and stays as it was built.
+    return item.with_tree(flatten(item.tree, keep=lambda branch: branch.confidence is None))
 
 
 def _positive(text: str) -> int:

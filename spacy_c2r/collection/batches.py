@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..discourse import Document
+from ..discourse import Document, Tree
 from ..formats import Failure
 from ..pipeline.loading import fingerprint, load_pipeline
 
@@ -20,6 +21,7 @@ CPU_BATCH_WORDS, GPU_BATCH_WORDS = 4000, 32000
 # Counting characters also bounds a text that has no spaces.
 _CHARACTERS_A_WORD = 6
 _MAX_DOCUMENTS = 256
+_REMEMBERED_CHARACTERS = 200_000
 
 
 def batches(
@@ -58,15 +60,22 @@ class BatchParser:
     encoder: str | None = None
     gpu_id: int = -1
     segment_only: bool = False
+    keep_nodes: bool = False
     shares: int = 1
+    _n_characters: int = field(default=0, init=False)
 
     def __call__(self, batch: Batch) -> Batch:
         """Raises only if the pipeline cannot be loaded."""
         documents = [item for item in batch if isinstance(item, Document)]
         if not documents:
             return batch
-        # Otherwise the vocabulary would keep every word that it has seen.
-        with self._nlp.memory_zone():
+        if self.segment_only:
+            documents = [document.with_tree(Tree(document.text)) for document in documents]
+        self._n_characters += sum(len(document.text) for document in documents)
+        # The first texts leave the common words in spaCy's caches. After them a zone keeps the
+        # vocabulary from growing with every word that it sees.
+        is_warm = self._n_characters > _REMEMBERED_CHARACTERS
+        with self._nlp.memory_zone() if is_warm else nullcontext():
             parsed = iter(self._parse(documents))
         return [next(parsed) if isinstance(item, Document) else item for item in batch]
 

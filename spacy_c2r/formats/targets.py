@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import IO, NamedTuple
 
 from ..discourse import Document, Tree
-from . import dis, disrpt, edus, json_files, parquet, record, rs3, rsd
+from . import dis, disrpt, edus, json_files, parquet, record, rs3, rs3_xml, rsd, rsd_signals
 from .failure import Failure
 from .text import printable
 
@@ -26,8 +27,14 @@ LAYERS: dict[str, Callable[[Document], object]] = {
     "line breaks": lambda document: re.search("[\n\r]", document.text.strip()),
     "text outside EDUs": lambda document: "".join(_gaps(document.tree)).strip(),
     "NUL characters": lambda document: "\0" in document.text,
-    "control characters": lambda document: rs3.NOT_XML.search(document.text),
-    "<P> in the text": lambda document: dis.PARAGRAPH_MARK in document.text,
+    "control characters": lambda document: rs3_xml.NOT_XML.search(document.text),
+    "line breaks inside paragraphs or EDUs": rs3.loses_line_breaks,
+    "signals": lambda document: document.signals,
+    "signals on a first nucleus": rsd_signals.loses_signals,
+    "secondary edges": lambda document: document.secondary_edges,
+    "token annotations": disrpt.has_annotations,
+    "token annotations, which need sentences": disrpt.loses_annotations_as_tok,
+    "EDU starts inside tokens": disrpt.splits_tokens,
 }
 
 
@@ -50,12 +57,30 @@ def _readable_tree(document: Document) -> str:
     return f"{heading}{document.tree}\n\n"
 
 
-_ONLY_JSON = ("content types", "confidences", "other keys", "line breaks")
-_TREEBANK = (*_ONLY_JSON, "sentences", "text outside EDUs")
-_TOKENS = (*_ONLY_JSON, "relations", "NUL characters")
-_RS3 = Target(lambda d: rs3.dumps(d.tree, d.relations), (*_TREEBANK, "control characters"))
-_EDUS = Target(lambda d: edus.dumps(d.tree), (*_TREEBANK, "relations", "NUL characters"))
+_ENHANCED = ("signals", "secondary edges")
+_ONLY_JSON = ("content types", "confidences", "other keys")
+_TREEBANK = (*_ONLY_JSON, "sentences", "text outside EDUs", "token annotations")
+_XML = (*_TREEBANK, "line breaks inside paragraphs or EDUs", "control characters")
+_LINES = (*_TREEBANK, "line breaks", "NUL characters")
+_TOKENS = (
+    *_ONLY_JSON,
+    *_ENHANCED,
+    "line breaks",
+    "relations",
+    "NUL characters",
+    "EDU starts inside tokens",
+)
+_EDUS = Target(lambda d: edus.dumps(d.tree), (*_LINES, *_ENHANCED, "relations"))
 _JSON = Target(record.dumps, dumps_failure=record.dumps, needs_edus=False)
+
+
+def disrpt_targets(tag: str | None = None) -> dict[str, Target]:
+    unsplit = (*_TOKENS, "sentences", "token annotations, which need sentences")
+    return {
+        "tok": Target(partial(disrpt.dumps, sentences=False, tag=tag), unsplit, many=True),
+        "conllu": Target(partial(disrpt.dumps, tag=tag), _TOKENS, many=True),
+    }
+
 
 # A format's name is also its suffix.
 TARGETS: dict[str, Target] = {
@@ -64,12 +89,11 @@ TARGETS: dict[str, Target] = {
     "jsonl": _JSON._replace(many=True),
     "jsonl.gz": _JSON._replace(many=True, packer=lambda: json_files.pack_gzipped),
     "parquet": _JSON._replace(many=True, packer=parquet.packer),
-    "rs3": _RS3,
-    "rs4": _RS3,
-    "dis": Target(lambda d: dis.dumps(d.tree), (*_TREEBANK, "NUL characters", "<P> in the text")),
-    "rsd": Target(lambda d: rsd.dumps(d.tree), (*_TREEBANK, "NUL characters")),
-    "tok": Target(lambda d: disrpt.dumps(d, sentences=False), (*_TOKENS, "sentences"), many=True),
-    "conllu": Target(disrpt.dumps, _TOKENS, many=True),
+    "rs3": Target(partial(rs3.dump_document, secondary_edges=False), (*_XML, "secondary edges")),
+    "rs4": Target(rs3.dump_document, _XML),
+    "dis": Target(lambda d: dis.dumps(d.tree), (*_LINES, *_ENHANCED)),
+    "rsd": Target(rsd.dump_document, (*_LINES, "signals on a first nucleus")),
+    **disrpt_targets(),
     "edus": _EDUS,
     "txt": _EDUS,
 }

@@ -91,6 +91,7 @@ class Writer:
         if isinstance(item, Document):
             try:
                 text = self._dumps(item)
+                lost = [layer for layer in self.target.loses if LAYERS[layer](item)]
                 if path := path or self.place(item.id):
                     self.check(path)
             except ValueError as error:
@@ -98,7 +99,6 @@ class Writer:
             else:
                 self._emit(text, path)
                 self.n_written += 1
-                lost = [layer for layer in self.target.loses if LAYERS[layer](item)]
                 self.losses.update([*item.dropped, *lost])
                 return None
         if self.target.dumps_failure and not self.is_folder:

@@ -18,7 +18,8 @@ def test_items_without_words_do_not_pile_up():
     assert len(next(islice(batches(repeat(Failure(1, "bad")), 10), 1))) <= 256
 
 
-def test_the_vocabulary_does_not_grow(tiny_pipeline):
+def test_the_vocabulary_does_not_grow(tiny_pipeline, monkeypatch):
+    monkeypatch.setattr("spacy_c2r.collection.batches._REMEMBERED_CHARACTERS", 400)
     parser = BatchParser(str(tiny_pipeline), fingerprint(str(tiny_pipeline)))
     sizes = set()
     for batch in range(3):
