@@ -1,201 +1,177 @@
-"""A tree as SVG: the usual RST diagram, turned on its side so that the text reads down the page.
+"""A tree as SVG for slides and papers. Office programs ignore CSS, so it has only attributes."""
 
-Each EDU is a row, and each span a bar beside its rows. The gap between two rows belongs to the one
-node that splits there, and no deeper bar crosses it. A relation is drawn and named in its gap, so
-labels cannot collide, whatever the tree.
-"""
-
-from collections.abc import Iterator, Mapping
-from html import escape
-from importlib.resources import files
+from collections.abc import Iterator
 from itertools import accumulate
+from math import ceil
 
-from ..discourse import Branch, Document
-from ..discourse.content_types import CONTENT_TYPES
-from . import line_wrapping
-from .sentences import edu_sentences
-from .structure import depths, heads
+from . import wording
+from .arrangement import Arrangement, Bar, Gap, Row, is_doubtful
+from .line_wrapping import escaped, width, wrap
 
-DOUBTFUL = 0.5
-# Nodes to highlight, by range of EDUs, each with a key of MARKS.
-Marks = Mapping[tuple[int, int], str]
-MARKS = {"unmatched": "not in the other tree", "relabelled": "labelled differently"}
-
-_MARGIN, _STEP, _GAP, _LINE, _PADDING = 14, 24, 18, 18, 4
-_TEXT_SIZE, _LABEL_SIZE = 14, 12
+_MARGIN, _STEP, _GAP, _LINE, _PADDING, _STAR = 14, 24, 20, 18, 4, 16
+_TEXT_SIZE, _LABEL_SIZE, _SMALL_SIZE = 14, 12, 11
 _NARROWEST, _WIDEST = 380, 620
-_COLOURS = dict(
-    zip(
-        CONTENT_TYPES,
-        "#ffeaa7 #ffd9c4 #d3efcd #d3e9fc #ebe1cf #fcdcec #e4ddfa #c8f1eb #e5e7eb".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
-_PLAIN = "#f4f5f7"
-_STYLE = files(__package__).joinpath("diagram.css").read_text("utf-8")
+_INK, _GREY, _BLUE, _RAIL, _PLAIN, _GOLD = (
+    "#111827", "#566070", "#1d4ed8", "#a9b2bf", "#f4f5f7", "#b45309"
+)  # fmt: skip
+_STAR_PATH = "M6 0l1.6 4.2 4.4.2-3.5 2.8 1.2 4.3L6 9l-3.7 2.5 1.2-4.3L0 4.4l4.4-.2z"
+_DASHES = ' stroke-dasharray="3 2.5"'
+
+
+def _stroke(path: str, colour: str, thickness: float = 1.5, more: str = "") -> str:
+    return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{thickness}"{more}/>'
+
+
+_SYMBOLS = {
+    "unit": f'<rect width="16" height="12" fill="{_PLAIN}" stroke="{_RAIL}"/>',
+    "span": _stroke("M8 -1v14", _RAIL, 2),
+    "arrow": _stroke("M0 6h10", _BLUE) + f'<path d="M16 6l-8-3.5v7z" fill="{_BLUE}"/>',
+    "equal": _stroke("M13 0L3 6l10 6", _BLUE),
+    "main": f'<path transform="translate(2 0)" d="{_STAR_PATH}" fill="{_GOLD}"/>',
+    "hidden": _stroke("M3 6h10M8 1v10", _GREY),
+    "doubtful": _stroke("M0 6h16", _BLUE, more=_DASHES),
+    "empty": "",
+}
 
 
 class Diagram:
-    """Lays a document out. With `marks`, even empty ones, it is one half of a comparison."""
+    """Distances run from the root's side, which is the right for right-to-left text."""
 
-    def __init__(self, document: Document, marks: Marks | None = None):
-        self.tree = tree = document.tree
-        self.comparing = marks is not None
-        self.marks = marks or {}
-        self.sentences = edu_sentences(Document(tree) if self.comparing else document)
-        self.content_types = [sentence and sentence.ndp for sentence in self.sentences]
-        self.mirrored = line_wrapping.is_right_to_left(tree.text)
-        self.depth = depths(tree)
-        self.gutter = 7 * len(str(len(tree.edus))) + 20
-
-        lefts = [self._x(index, index + 1) for index in range(len(tree.edus))]
-        right = max(max(lefts, default=0) + _NARROWEST, _MARGIN + _WIDEST)
-        self.boxes = [right - left for left in lefts]
-        # Lines of one width give two trees over the same EDUs the same rows.
-        widest = _NARROWEST if self.comparing else _WIDEST
-        self.lines = [
-            line_wrapping.wrap(text, min(box, widest) - self.gutter - _PADDING, _TEXT_SIZE)
-            for text, box in zip(tree.edu_texts, self.boxes, strict=True)
-        ]
+    def __init__(self, arrangement: Arrangement):
+        self.arrangement = arrangement
+        rows = arrangement.rows
+        self.gutter = 7 * len(str(rows[-1].edu + 1 if rows else 0)) + 20
+        deepest = max((row.depth for row in rows), default=0)
+        self.right = max(_x(deepest) + _NARROWEST, _MARGIN + _WIDEST)
+        self.lines = [self._wrapped(row) for row in rows]
         self.heights = [len(lines) * _LINE + 2 * _PADDING for lines in self.lines]
-        self.width = right + _MARGIN + (100 if any(self.content_types) else 0)
-        self.legend, top = self._legend()
+        ends = [
+            *(self.right + 6 + width(_note(row), _SMALL_SIZE) for row in rows),
+            *(
+                _x(gap.bar.depth + 1) + width(" ".join(_labels(gap)), _LABEL_SIZE)
+                for gap in arrangement.gaps.values()
+            ),
+        ]
+        self.width = ceil(max(ends, default=self.right)) + _MARGIN
+        self.key, top = self._key()
         self.tops = list(accumulate((height + _GAP for height in self.heights), initial=top))
 
     def svg(self) -> str:
-        width, height = self.width, self.tops[-1]
-        mirror = f' transform="matrix(-1 0 0 1 {width} 0)"' if self.mirrored else ""
+        size = f'width="{self.width}" height="{self.tops[-1]}"'
         return "\n".join(
             [
-                f'<svg xmlns="http://www.w3.org/2000/svg" class="c2r" width="{width}" '
-                f'height="{height}" viewBox="0 0 {width} {height}" '
-                f'data-top="{self.tops[0]}" data-gap="{_GAP}">',
-                f'<style>{_STYLE}</style><rect width="100%" height="100%" fill="#fff"/>',
-                f"<g{mirror}>{self.legend}",
-                *map(self._edu, range(len(self.tree.edus))),
-                *self._nodes(),
-                "</g></svg>",
+                f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
+                f'viewBox="0 0 {self.width} {self.tops[-1]}" '
+                'font-family="Arial, Helvetica, sans-serif">',
+                f'<rect {size} fill="#fff"/>',
+                *self.key,
+                *map(self._row, range(len(self.lines))),
+                *map(self._bar, self.arrangement.bars),
+                *(self._gap(row, gap) for row, gap in sorted(self.arrangement.gaps.items())),
+                "</svg>\n",
             ]
         )
 
-    def _x(self, start: int, end: int) -> int:
-        return _MARGIN + self.depth[start, end] * _STEP
+    def _wrapped(self, row: Row) -> list[str]:
+        box = min(self.right - _x(row.depth), _WIDEST)
+        room = box - self.gutter - 2 * _PADDING - _STAR * row.is_main
+        return [part for line in row.lines for part in wrap(line, room, _TEXT_SIZE)]
 
-    def _text(self, kind: str, x: float, y: float, content: str) -> str:
-        """Markup for a line that runs away from the root, with its letters never mirrored."""
-        if not self.mirrored:
-            return f'<text class="{kind}" x="{x}" y="{y}">{content}</text>'
-        flow = 'direction="rtl"' if kind == "words" else 'text-anchor="end"'
-        return f'<text class="{kind}" transform="matrix(-1 0 0 1 {x} {y})" {flow}>{content}</text>'
+    def _shapes(self, x: int, y: int, markup: str) -> str:
+        mirrored = self.arrangement.is_right_to_left
+        place = f"matrix(-1 0 0 1 {self.width - x} {y})" if mirrored else f"translate({x} {y})"
+        return f'<g transform="{place}">{markup}</g>'
 
-    def _legend(self) -> tuple[str, int]:
-        """The legend's markup, and where the rows can start."""
-        names = dict.fromkeys([*CONTENT_TYPES, *filter(None, self.content_types)])
-        present = set(self.content_types)
-        entries = [
-            (name, f'<rect width="16" height="12" rx="2" fill="{_COLOURS.get(name, _PLAIN)}"/>')
-            for name in names
-            if name in present
+    def _text(
+        self, kind: str, x: int, y: int, markup: str, size: int, colour: str, inward: bool = False
+    ) -> str:
+        """A line that runs from `x` away from the root, or `inward`."""
+        mirrored = self.arrangement.is_right_to_left
+        anchor = ' text-anchor="end"' if mirrored != inward else ""
+        return (
+            f'<text class="{kind}" x="{self.width - x if mirrored else x}" y="{y}" '
+            f'font-size="{size}" fill="{colour}"{anchor}>{markup}</text>'
+        )
+
+    def _key(self) -> tuple[list[str], int]:
+        """The key's markup, and where the rows can start."""
+        marks = [(text, _SYMBOLS[mark]) for mark, text in wording.key(self.arrangement).items()]
+        types = [
+            (name, f'<rect width="16" height="12" fill="{wording.TINTS.get(name, _PLAIN)}"/>')
+            for name in wording.content_types(self.arrangement)
         ]
-        stroke = '<g class="{}"><path class="link" d="M0 6h16"/></g>'.format
-        if self.comparing:
-            entries += [(meaning, stroke(mark)) for mark, meaning in MARKS.items()]
-        elif any(map(_is_doubtful, self._confidences())):
-            entries.append((f"? confidence under {DOUBTFUL}", stroke("doubtful")))
-        if not self.tree.edus:
-            entries.append(("no EDUs", ""))
-        x, y, parts = _MARGIN, _MARGIN, []
-        for name, symbol in entries:
-            needed = round(line_wrapping.width(name, _LABEL_SIZE)) + 34
-            if x + needed > self.width:
-                x, y = _MARGIN, y + _LINE
-            label = self._text("key", 21, 10, _escape(name))
-            parts.append(f'<g transform="translate({x} {y})">{symbol}{label}</g>')
-            x += needed
-        return f'<g class="legend">{"".join(parts)}</g>', y + (_LINE + _MARGIN if entries else 0)
+        y, parts = _MARGIN, []
+        for entries in filter(None, (marks, types)):
+            x = _MARGIN
+            for name, symbol in entries:
+                needed = round(width(name, _LABEL_SIZE)) + 30
+                if x > _MARGIN and x + needed > self.width:
+                    x, y = _MARGIN, y + _LINE
+                label = self._text("key", x + 21, y + 10, escaped(name), _LABEL_SIZE, _GREY)
+                parts.append(self._shapes(x, y, symbol) + label)
+                x += needed
+            y += _LINE
+        return parts, y + _MARGIN
 
-    def _confidences(self) -> list[float | None]:
-        items = (*self.tree.branches, *self.tree.edus, *self.sentences)
-        return [item.confidence for item in items if item]
-
-    def _classes(self, start: int, end: int, confidence: float | None) -> str:
-        doubt = "doubtful" if _is_doubtful(confidence) else ""
-        return f"{self.marks.get((start, end), '')} {doubt}".strip()
-
-    def _edu(self, index: int) -> str:
-        edu, sentence = self.tree.edus[index], self.sentences[index]
-        x, box, height = self._x(index, index + 1), self.boxes[index], self.heights[index]
-        baseline = _PADDING + _TEXT_SIZE
-        number = f"{index + 1}{'?' if _is_doubtful(edu.confidence) else ''}"
+    def _row(self, index: int) -> str:
+        row, top, height = self.arrangement.rows[index], self.tops[index], self.heights[index]
+        x, baseline = _x(row.depth), top + _PADDING + _TEXT_SIZE
+        tint = wording.TINTS.get(row.content_type or "", _PLAIN)
+        box = f'<rect width="{self.right - x}" height="{height}" fill="{tint}"/>'
         parts = [
-            f'<g class="edu {self._classes(index, index + 1, edu.confidence)}" data-x="{x}" '
-            f'data-width="{box}" data-height="{height}" '
-            f'transform="translate({x} {self.tops[index]})">',
-            f'<rect width="{box}" height="{height}" '
-            f'fill="{_COLOURS.get(self.content_types[index] or "", _PLAIN)}"/>',
-            f'<line class="bar" y2="{height}"/>',
-            self._text("number", 6, baseline - 1, number),
-            *(
-                self._text("words", self.gutter, baseline + row * _LINE, escape(line))
-                for row, line in enumerate(self.lines[index])
-            ),
+            self._shapes(x, top, box + _stroke(f"M0 0v{height}", _RAIL, 2)),
+            self._text("number", x + 6, baseline - 1, wording.row_label(row), _SMALL_SIZE, _GREY),
+            *self._words(row, self.lines[index], baseline),
         ]
-        # Colour alone would shut out readers who cannot tell nine tints apart.
-        if sentence and sentence.ndp and (not index or sentence != self.sentences[index - 1]):
-            name = _escape(sentence.ndp) + ("?" if _is_doubtful(sentence.confidence) else "")
-            parts.append(self._text("type", box + 6, baseline - 1, name))
-        return "".join(parts) + "</g>"
+        if row.is_main:
+            parts.append(self._shapes(x + self.gutter - 4, baseline - 11, _SYMBOLS["main"]))
+        if note := escaped(_note(row)):
+            parts.append(self._text("note", self.right + 6, baseline - 1, note, _SMALL_SIZE, _GREY))
+        return "".join(parts)
 
-    def _nodes(self) -> Iterator[str]:
-        head = heads(self.tree)
-        for branch in self.tree.branches:
-            start, end = branch.start, branch.end
-            x, top, bottom = self._x(start, end), self.tops[start], self.tops[end] - _GAP
-            line = f'x1="{x}" x2="{x}" y1="{top}" y2="{bottom}"'
-            confidence = "" if branch.confidence is None else f", {branch.confidence:.2f}"
-            yield (
-                f'<g class="node {self._classes(start, end, branch.confidence)}" '
-                f'data-start="{start}" data-end="{end}" data-head="{head[start, end]}" '
-                f'data-x="{x}" data-depth="{self.depth[start, end]}">'
-                f"<title>{_numbers(start, end)}: {_escape(branch.relation)} "
-                f"({branch.nuclearity}{confidence})</title>"
-                f'<line class="grip" {line}/><line class="bar" {line}/>'
-                f"{''.join(self._relations(branch, x))}</g>"
-            )
+    def _words(self, row: Row, lines: list[str], baseline: int) -> Iterator[str]:
+        inward = row.is_right_to_left != self.arrangement.is_right_to_left
+        near = _x(row.depth) + self.gutter + _STAR * row.is_main
+        x = self.right - 2 * _PADDING if inward else near
+        for line in map(escaped, lines):
+            # Renderers disagree on the `direction` attribute, and all obey Unicode's embedding.
+            markup = f"\u202b{line}\u202c" if row.is_right_to_left else line
+            yield self._text("words", x, baseline, markup, _TEXT_SIZE, _INK, inward)
+            baseline += _LINE
 
-    def _relations(self, branch: Branch, x: int) -> Iterator[str]:
-        """What is drawn in each gap of a node, around the middle of the gap."""
+    def _bar(self, bar: Bar) -> str:
+        top, bottom = self.tops[bar.first], self.tops[bar.last + 1] - _GAP
+        return self._shapes(_x(bar.depth), top, _stroke(f"M0 0v{bottom - top}", _RAIL, 2))
+
+    def _gap(self, row: int, gap: Gap) -> str:
+        branch, x, middle = gap.bar.branch, _x(gap.bar.depth), self.tops[row] - _GAP // 2
+        dashes = _DASHES if is_doubtful(branch) else ""
         if branch.nuclearity == "NN":
-            links = f'<path class="link" d="M{_STEP} -22L0 0L{_STEP} 22"/>'
+            link = _stroke(f"M{_STEP} -22L0 0L{_STEP} 22", _BLUE, more=dashes)
         else:
-            flip = "" if branch.nuclearity == "NS" else ' transform="scale(1 -1)"'
-            links = (
-                f'<g{flip}><path class="stem" d="M0 -28H{_STEP}"/>'
-                f'<path class="link" d="M{_STEP} 22C4 16 3 -6 {_STEP - 7} -16"/>'
-                f'<path class="arrow" d="M{_STEP - 1} -21l-9 2.5l4.6 5.6z"/></g>'
+            link = (
+                _stroke(f"M0 -28H{_STEP}", _GREY)
+                + _stroke(f"M{_STEP} 22C4 16 3 -6 {_STEP - 7} -16", _BLUE, more=dashes)
+                + f'<path d="M{_STEP - 1} -21l-9 2.5l4.6 5.6z" fill="{_BLUE}"/>'
             )
-        doubt = f"? {branch.confidence:.2f}" if _is_doubtful(branch.confidence) else ""
-        sign = {"NS": "←", "SN": "→", "NN": "+"}[branch.nuclearity]
-        parts = branch.parts
-        for split, before, after in zip(branch.splits, parts, parts[1:], strict=False):
-            label = (
-                f'{_escape(branch.relation)}{doubt}<tspan class="numbers" dx="4">\u00a0'
-                f"{_numbers(*before)} {sign} {_numbers(*after)}</tspan>"
-            )
-            yield (
-                f'<g class="split" data-at="{split}" '
-                f'transform="translate({x} {self.tops[split] - _GAP // 2})">'
-                f"{links}{self._text('relation', _STEP, 4, label)}</g>"
-            )
+        if branch.nuclearity == "SN":
+            link = f'<g transform="scale(1 -1)">{link}</g>'
+        name, reading = _labels(gap)
+        after_name = x + _STEP + ceil(width(f"{name} ", _LABEL_SIZE))
+        return (
+            self._shapes(x, middle, link)
+            + self._text("relation", x + _STEP, middle + 4, escaped(name), _LABEL_SIZE, _BLUE)
+            + self._text("reading", after_name, middle + 4, reading, _SMALL_SIZE, _GREY)
+        )
 
 
-def _is_doubtful(confidence: float | None) -> bool:
-    return confidence is not None and confidence < DOUBTFUL
+def _x(depth: int) -> int:
+    return _MARGIN + depth * _STEP
 
 
-def _numbers(start: int, end: int) -> str:
-    return str(end) if end - start == 1 else f"{start + 1}–{end}"
+def _labels(gap: Gap) -> tuple[str, str]:
+    return wording.relation_label(gap.bar.branch), wording.reading(gap)
 
 
-def _escape(text: str) -> str:
-    return escape(line_wrapping.displayable(text))
+def _note(row: Row) -> str:
+    return f"{f'+{row.n_hidden}' if row.n_hidden else ''} {wording.type_label(row)}".strip()

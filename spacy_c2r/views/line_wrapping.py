@@ -1,7 +1,10 @@
 """Text measured and wrapped without a font, since SVG cannot wrap and the reader's is unknown."""
 
+import re
 import unicodedata
+from collections import Counter
 from functools import cache
+from html import escape
 
 from ..formats.rs3 import NOT_XML
 from ..formats.text import printable
@@ -13,6 +16,16 @@ _NEVER_LAST = "（《「『【“‘"
 def displayable(value: object) -> str:
     """One line, with only characters that XML allows."""
     return NOT_XML.sub("\ufffd", printable(value))
+
+
+def displayable_lines(text: str) -> list[str]:
+    """With no-break spaces for indentation and columns, which HTML and SVG would close up."""
+    lines = text.expandtabs(4).splitlines()
+    return [displayable(re.sub("(?<![^ ]) ", "\xa0", line)) for line in lines]
+
+
+def escaped(value: object) -> str:
+    return escape(displayable(value))
 
 
 def width(text: str, font_size: float) -> float:
@@ -37,9 +50,11 @@ def wrap(text: str, max_width: float, font_size: float) -> list[str]:
     return [*lines, text[start:]]
 
 
-def is_right_to_left(text: str) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in text[:2000]]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
+def is_right_to_left(text: str, default: bool = False) -> bool:
+    """By most of its letters, so that a foreign name at the start does not decide."""
+    directions = Counter(map(unicodedata.bidirectional, text[:2000]))
+    excess = directions["R"] + directions["AL"] - directions["L"]
+    return excess > 0 if excess else default
 
 
 def _may_break(before: str, after: str) -> bool:

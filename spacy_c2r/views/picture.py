@@ -1,60 +1,74 @@
 """Pictures of trees as self-contained files: an SVG, or an HTML page on which subtrees fold."""
 
 from collections.abc import Iterable
-from html import escape
 from importlib.resources import files
-from itertools import starmap
+from urllib.parse import quote
 
 from ..discourse import Document, Tree
 from ..discourse.parseval import edu_extents, original_constituents
-from .diagram import Diagram, Marks
-from .line_wrapping import displayable
+from ..formats import Failure
+from . import viewer
+from .arrangement import Arrangement, Extent, Marks
+from .diagram import Diagram
+from .line_wrapping import displayable, escaped
 
 _STYLE, _SCRIPT = (
     files(__package__).joinpath(name).read_text("utf-8") for name in ("viewer.css", "viewer.js")
 )
-_HEAD = """<!DOCTYPE html>
+_TITLE = "Discourse structure"
+_BODY, _FOOT = '<body class="c2r-page">\n', "</body></html>\n"
+
+
+def _header(title: str) -> str:
+    return f"""<!DOCTYPE html>
 <html><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Discourse structure</title></head><body>
+<title>{title}</title></head>{_BODY}<style>{_STYLE}</style>
 """
-_FOOT = "</body></html>\n"
+
+
 # A page is HEADER, any number of sections, and FOOTER, so it can be written as documents arrive.
-HEADER = f"{_HEAD}<style>{_STYLE}</style>\n"
+# The script then gives it a title and an index.
+HEADER = _header(_TITLE)
 FOOTER = f"<script>{_SCRIPT}</script>\n{_FOOT}"
-# The last two classes stop notebooks from typesetting what lies between dollar signs.
-_SECTION = '<div class="c2r-viewer tex2jax_ignore mathjax_ignore">{}</div>\n'
-# The script reveals these, so that they are absent wherever scripts do not run.
-_CONTROLS = (
-    '<span class="controls" hidden><label>Depth <input type="range" min="0" autocomplete="off">'
-    "</label> Click a bar or a relation to fold its span.</span>"
-)
 
 
 class Html(str):
     """A whole HTML page, which a notebook shows inline."""
 
     def _repr_html_(self) -> str:
-        return self.removeprefix(_HEAD).removesuffix(_FOOT)
+        return self.partition(_BODY)[2].removesuffix(_FOOT)
 
 
-def svg(document: Document) -> str:
-    return Diagram(document).svg() + "\n"
+def svg(document: Document, depth: int | None = None, edus: Extent | None = None) -> str:
+    return Diagram(Arrangement(document, depth=depth, edus=edus)).svg()
 
 
-def html(document: Document) -> Html:
-    return Html(HEADER + section(document) + FOOTER)
+def html(document: Document, depth: int | None = None, edus: Extent | None = None) -> Html:
+    title = _TITLE if document.id is None else escaped(document.id)
+    return Html(_header(title) + section(document, depth, edus) + FOOTER)
 
 
-def comparison(pairs: Iterable[tuple[Document, Document]]) -> Html:
+def comparison(
+    pairs: Iterable[tuple[Document, Document]],
+    failures: Iterable[Failure] = (),
+    depth: int | None = None,
+    edus: Extent | None = None,
+) -> Html:
     """Each gold tree beside the predicted tree over the same text, their differences marked."""
-    return Html(HEADER + "".join(starmap(_side_by_side, pairs)) + FOOTER)
+    sections = [_side_by_side(gold, predicted, depth, edus) for gold, predicted in pairs]
+    return Html(HEADER + "".join([*sections, *map(failure, failures)]) + FOOTER)
 
 
-def section(document: Document) -> str:
-    return _SECTION.format(_figure(Diagram(document), _name(document)))
+def section(document: Document, depth: int | None = None, edus: Extent | None = None) -> str:
+    return _trees(document.id, {"": Arrangement(document, edus=edus)}, depth)
+
+
+def failure(item: Failure) -> str:
+    return _section(item.id, f'<p class="error">Failed: {escaped(item.error)}</p>')
 
 
 def differences(tree: Tree, other: Tree) -> Marks:
@@ -73,20 +87,29 @@ def differences(tree: Tree, other: Tree) -> Marks:
     return marks
 
 
-def _side_by_side(gold: Document, predicted: Document) -> str:
+def _side_by_side(
+    gold: Document, predicted: Document, depth: int | None, edus: Extent | None
+) -> str:
     if "".join(gold.text.split()) != "".join(predicted.text.split()):
-        raise ValueError(f"cannot draw trees over different texts together {_name(gold)}".strip())
-    figures = (
-        _figure(Diagram(one, differences(one.tree, other.tree)), f"{role} {_name(one)}")
+        name = "" if gold.id is None else f": {displayable(gold.id)}"
+        raise ValueError(f"cannot draw trees over different texts together{name}")
+    halves = {
+        role: Arrangement(one, differences(one.tree, other.tree), edus=edus)
         for role, one, other in (("Gold", gold, predicted), ("Predicted", predicted, gold))
-    )
-    return _SECTION.format("".join(figures))
+    }
+    return _trees(predicted.id if gold.id is None else gold.id, halves, depth)
 
 
-def _name(document: Document) -> str:
-    return "" if document.id is None else displayable(document.id)
+def _trees(id_: object, captioned: dict[str, Arrangement], depth: int | None) -> str:
+    # Columns of one width give two trees over the same EDUs the same rows.
+    deepest = max((row.depth for one in captioned.values() for row in one.rows), default=0)
+    figures = "".join(viewer.figure(one, name, deepest, depth) for name, one in captioned.items())
+    return _section(id_, f'{viewer.key(*captioned.values())}<div class="figures">{figures}</div>')
 
 
-def _figure(diagram: Diagram, caption: str) -> str:
-    heading = f"<b>{escape(caption)}</b>" if caption else ""
-    return f"<figure><figcaption>{heading}{_CONTROLS}</figcaption>{diagram.svg()}</figure>"
+def _section(id_: object, body: str) -> str:
+    anchor = "" if id_ is None else f' id="doc-{quote(displayable(id_), safe="")}"'
+    heading = "" if id_ is None else f"<h2><bdi>{escaped(id_)}</bdi></h2>"
+    # The last two classes stop notebooks from typesetting what lies between dollar signs.
+    classes = "c2r-viewer tex2jax_ignore mathjax_ignore"
+    return f'<section class="{classes}"{anchor}>{heading}{body}</section>\n'

@@ -1,13 +1,17 @@
 """The viewer in headless Chromium."""
 
 import shutil
+import subprocess
 from dataclasses import replace
 
 import pytest
 
 from spacy_c2r import render
 from spacy_c2r.discourse import Document
-from tests.trees import nn, ns
+from spacy_c2r.discourse.relations import RELATIONS
+from spacy_c2r.formats import Failure
+from spacy_c2r.views import picture
+from tests.trees import chain, nn, ns
 from tests.views.documents import FERRY, random_document, with_sentences
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -21,22 +25,26 @@ OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-# The lines that touch another or a bar, or leave their box. Fonts pad lines, so heights are fixed.
+PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1200, "height": 800}
+ARABIC = "أبطأت السفن Maersk لتوفير الوقود"
+LONG = random_document(1, n_edus=130)
+# Units with a line that leaves the screen, meets another unit, or lies below its own background.
 MISPLACED = """() => {
-  const box = (element) => element.getBoundingClientRect();
-  const texts = [...document.querySelectorAll("svg text")].filter((text) => box(text).width);
-  const boxes = texts.map(box).map(({ left, right, top, bottom }) =>
-    ({ left, right, top: (top + bottom) / 2 - 7, bottom: (top + bottom) / 2 + 7 }));
-  const meet = (a, b) =>
-    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const inside = (a, b) =>
-    a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
-  const bars = [...document.querySelectorAll(".node .bar")].map(box);
-  return texts.filter((text, i) => {
-    const frame = text.matches(".words") ? text.parentNode.firstChild : text.closest("svg");
-    const crossed = [...boxes, ...bars].some((other, j) => i !== j && meet(boxes[i], other));
-    return crossed || !inside(boxes[i], box(frame));
-  }).map((text) => text.textContent);
+  let above = -Infinity;
+  return [...document.querySelectorAll(".edu:not([hidden])")].filter((unit) => {
+    const range = new Range();
+    range.setStart(unit.querySelector("bdi").firstChild, 0);
+    range.setEnd(range.startContainer, unit.textContent.trimEnd().length);
+    const { left, right, top, bottom } = range.getBoundingClientRect();
+    const painted = parseFloat(getComputedStyle(unit, "::before").height);
+    const meets = top < above;
+    above = bottom;
+    return meets || left < 0 || right > innerWidth || bottom - top > painted;
+  }).map((unit) => unit.textContent);
+}"""
+LEFT_OF = """(word) => {
+  getSelection().removeAllRanges();
+  return find(word) && getSelection().getRangeAt(0).getBoundingClientRect().left;
 }"""
 
 
@@ -57,72 +65,186 @@ def page(browser):
     assert problems == []
 
 
-def visible(page, selector):
-    return page.locator(f"{selector}:visible").all_text_contents()
+def units(page):
+    return [text.strip() for text in page.locator(".edu:not([hidden])").all_text_contents()]
 
 
-def test_a_span_folds_to_its_head_and_unfolds_to_where_it_was(page):
+def relation(page, name):
+    return page.locator(f'.gap:has([data-label="{name}"])').first
+
+
+def labels(page, selector):
+    return page.locator(f"{selector} .relation").evaluate_all(
+        "all => all.map(e => e.dataset.label)"
+    )
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_label_gives_its_meaning_and_a_treebank_file_has_a_key_and_a_main_unit(page):
+    page.set_content(render(ns("joint", nn("joint-other", "Rents rose.", "Tides turn."), "Yes.")))
+    label = relation(page, "joint-other").locator(".relation")
+    assert label.get_attribute("title") == f"joint-other: {RELATIONS['joint-other']}"
+    label.click()
+    assert RELATIONS["joint-other"] in page.get_by_role("status").inner_text()
+    assert all(word in page.locator(".key").inner_text() for word in ("satellite", "main unit"))
+    assert page.locator(".edu.main").text_content() == "Rents rose. "
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_a_phrase_is_found_and_copied_across_units_and_lines(page, size):
+    page.set_viewport_size(size)
     page.set_content(render(FERRY))
-    before = page.locator("svg").screenshot()
-    page.locator(".relation", has_text="causal-result").click()
-    assert visible(page, ".words") == list(FERRY.tree.edu_texts[:3])
-    assert visible(page, ".number") == ["1", "2", "+3"]
-    assert page.evaluate(MISPLACED) == []
-    page.locator(".folded").click()
-    page.mouse.move(0, 0)
-    assert page.locator("svg").screenshot() == before
+    assert page.evaluate("text => find(text)", FERRY.text)
+    assert page.evaluate("getSelection().toString()") == FERRY.text
 
 
-def test_folding_by_keyboard_and_by_depth(page):
+def test_clicking_a_unit_highlights_and_names_its_path(page):
     page.set_content(render(FERRY))
-    page.locator(".node").first.press("Enter")
-    assert visible(page, ".words") == ["the ferry will sail slower."]
-    page.get_by_label("Depth").fill("1")
-    assert visible(page, ".number") == ["+1", "+3"]
+    x, y = centre(page.locator(".edu bdi").nth(4))
+    page.mouse.click(x + 300, y)
+    assert page.locator(".chosen").text_content() == "crews shrank, "
+    assert labels(page, ".on-path") == ["context-background", "causal-result", "joint-list"]
+    names = page.locator(".path b").all_text_contents()
+    assert names == ["Unit 5", "joint-list", "causal-result", "context-background"]
+    lit = "all => all.map(e => getComputedStyle(e).getPropertyValue('--path'))"
+    assert page.locator(".edu").evaluate_all(lit) == list("112333")
+    page.keyboard.press("Escape")
+    assert labels(page, ".on-path") == [] and page.locator(".path").is_hidden()
+
+
+def test_units_take_focus_and_a_parent_is_one_key_away(page):
+    page.set_content(render(FERRY))
+    page.get_by_label("Depth").press("Tab")
+    assert page.locator(":focus").text_content() == "To save fuel, "
+    page.keyboard.press("End")
+    for name in ("joint-list", "causal-result", "context-background"):
+        page.keyboard.press("ArrowLeft")
+        assert labels(page, ":focus") == [name]
+    for key in ("ArrowRight", "Enter", "ArrowDown"):
+        page.keyboard.press(key)
+    assert units(page) == list(FERRY.tree.edu_texts[1:])
+    assert page.locator(":focus").text_content() == "the ferry will sail slower. "
+
+
+@pytest.mark.parametrize("frame", ["{}", '<div style="height:500px;overflow:auto">{}</div>'])
+def test_the_clicked_place_stays_put_and_a_second_click_unfolds(page, frame):
+    page.set_content("<!DOCTYPE html>" + frame.format(render(LONG)._repr_html_()))
+    for split in {split for branch in LONG.tree.branches[:4] for split in branch.splits} | {129}:
+        button = page.locator(".gap").nth(split - 1).locator(".fold")
+        button.evaluate("e => e.scrollIntoView({ block: 'center' })")
+        place = centre(button)
+        for is_whole in (False, True):
+            page.mouse.click(*place)
+            assert centre(button) == pytest.approx(place, abs=1.5)
+            assert (len(units(page)) == 130) == is_whole
+
+
+def test_a_span_folds_to_its_head_and_the_slider_keeps_folds_made_by_hand(page):
+    page.set_content(render(FERRY))
+    relation(page, "causal-result").locator(".fold").click()
+    assert units(page) == list(FERRY.tree.edu_texts[:3])
+    page.get_by_label("Depth").fill("0")
+    assert units(page) == ["the ferry will sail slower."]
+    page.get_by_label("Depth").fill("3")
+    assert units(page) == list(FERRY.tree.edu_texts[:3])
+
+
+def test_a_page_can_open_at_a_depth_or_on_a_range(page):
+    page.set_content(render(FERRY, depth=1))
+    assert units(page) == list(FERRY.tree.edu_texts[1:3])
+    page.set_content(render(FERRY, edus=(1, 5)))
+    relation(page, "joint-list").locator(".fold").click()
+    assert units(page) == list(FERRY.tree.edu_texts[1:4])
 
 
 def test_pictures_in_one_notebook_fold_separately(page):
     page.set_content(render(FERRY)._repr_html_() * 2)
-    page.locator(".relation").first.click()
-    assert len(visible(page, ".edu")) == 1 + 6
+    relation(page, "context-background").locator(".fold").click()
+    assert len(units(page)) == 1 + 6
 
 
 def repeated(text):
     return Document(ns("elaboration-additional", text * 12, nn("joint-list", text, text * 5)))
 
 
-@pytest.mark.parametrize(
-    "document",
-    [
-        random_document(1, n_edus=200),
-        repeated("潮水转向之后，渔船陆续回到港口。"),
-        repeated("کشتی‌ها برای صرفه‌جویی در سوخت آهسته رفتند. "),
-        repeated("WWW MMM 9e3779b97f4a7c15f39cc0605cedc835 Приливы 🙂 "),
-    ],
-    ids=["long", "chinese", "persian", "wide"],
-)
-def test_no_text_overlaps_or_overflows_folded_or_not(page, document):
-    page.set_content(render(document))
-    assert page.evaluate(MISPLACED) == []
-    slider = page.get_by_label("Depth")
-    slider.fill(str(int(slider.get_attribute("max")) // 2))
-    assert page.evaluate(MISPLACED) == []
+def test_text_wraps_to_a_phone_in_any_script_and_at_any_depth(page):
+    page.set_viewport_size(PHONE)
+    texts = ["潮水转向之后，渔船陆续回到港口。", f"{ARABIC} ", f"WWW {'9e37' * 20} Приливы 🙂 "]
+    for document in (LONG, chain(150), *map(repeated, texts)):
+        page.set_content(render(document))
+        assert page.evaluate(MISPLACED) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_each_unit_reads_in_its_own_direction(page):
+    english = "the captain of the ferry told us that afterwards"
+    for tree, side in ((ns("a", ARABIC, english), "ltr"), (ns("a", ARABIC * 3, english), "rtl")):
+        page.set_content(render(tree))
+        first, name, last, captain, ferry = (
+            page.evaluate(LEFT_OF, word)
+            for word in ("أبطأت", "Maersk", "لتوفير", "captain", "ferry")
+        )
+        assert first > name > last > ferry > captain
+        assert page.locator(".tree").get_attribute("dir") == side
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext on PATH")
+def test_a_printed_comparison_has_whole_rows_of_both_trees_from_the_first_page(page):
+    texts = [f"start{n}x {'tide ' * (n % 30)}end{n}x" for n in range(40)]
+    page.set_content(render(nn("joint-list", *texts), gold=nn("joint-other", *texts)))
+    text = subprocess.check_output(["pdftotext", "-", "-"], input=page.pdf()).decode()
+    sheets = text.split("\f")
+    assert len(sheets) > 3 and "end5x" in sheets[0]
+    for n in range(40):
+        counts = [(sheet.count(f"start{n}x"), sheet.count(f"end{n}x")) for sheet in sheets]
+        assert [count for count in counts if any(count)] == [(2, 2)]
+
+
+def test_several_documents_get_a_title_an_index_anchors_and_a_trace_of_failures(page):
+    ids = [f"{'archive/' * 12}{name}" for name in ("a b", "c", "c")]
+    sections = [picture.section(replace(FERRY, id=id_)) for id_ in ids]
+    sections.append(picture.failure(Failure("bad", "<b>line 2</b> is not JSON")))
+    page.set_viewport_size(PHONE)
+    page.set_content(picture.HEADER + "".join(sections) + picture.FOOTER)
+    assert page.title() == "Discourse structure: 4 documents, 1 failed"
+    assert page.locator("nav li").all_text_contents() == [*ids, "bad failed"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    for index, link in enumerate(page.locator("nav a").all()):
+        link.click()
+        assert page.locator("section").nth(index).evaluate("e => e.matches(':target')")
+    assert "<b>line 2</b> is not JSON" in page.locator(":target").inner_text()
+
+
+def test_dark_mode_is_dark_except_on_paper(page):
+    def is_dark(selector, name):
+        colour = page.locator(selector).first.evaluate(f"e => getComputedStyle(e).{name}")
+        return int(colour.removeprefix("rgb(").partition(",")[0]) < 128
+
+    page.set_content(render(FERRY))
+    for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
+        page.emulate_media(media=media, color_scheme=scheme)
+        expected = (media, scheme) == ("screen", "dark")
+        assert is_dark("body", "backgroundColor") == expected != is_dark("bdi >> nth=1", "color")
 
 
 def test_markup_stays_text(page):
-    markup = "\"'></svg><script>x()</script><img src=a>&lt;"
+    markup = "\"'></style></title><script>x()</script><img src=a>&lt;"
     document = with_sentences(ns(markup, markup, "so we left."), types=[markup, None])
     page.set_content(render(replace(document, id=markup)))
-    for selector in ("figcaption b", ".words", ".relation", ".type", ".key"):
-        assert page.locator(selector).first.text_content().startswith(markup)
+    page.locator(".edu bdi").first.click()
+    assert page.title() == page.locator("h2").text_content() == units(page)[0] == markup
+    assert labels(page, ".gap") == [markup] == page.locator(".path b").all_text_contents()[1:]
+    assert page.locator(".words").first.get_attribute("data-type") == markup
     assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
 
 
 def test_compared_trees_have_level_rows_and_marked_differences(page):
-    texts = FERRY.tree.edu_texts
-    page.set_content(render(nn("joint-list", *texts), gold=FERRY))
+    page.set_content(render(nn("joint-list", *FERRY.tree.edu_texts), gold=FERRY))
     tops = [row.bounding_box()["y"] for row in page.locator(".edu").all()]
     assert tops[:6] == tops[6:]
-    assert page.locator(".node.relabelled").count() == 2
-    assert page.locator(".node.unmatched").count() == 3
-    assert page.evaluate(MISPLACED) == []
+    assert labels(page, ".relabelled") == ["context-background", *["joint-list"] * 5]
+    assert labels(page, ".unmatched") == ["purpose-goal", "causal-result", *["joint-list"] * 2]

@@ -1,39 +1,112 @@
 import random
+import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from lxml import etree
 
 from spacy_c2r import render
 from spacy_c2r.discourse import Document, Tree
+from spacy_c2r.discourse.content_types import CONTENT_TYPES
+from spacy_c2r.discourse.relations import RELATION_CLASSES, RELATIONS
 from spacy_c2r.views import line_wrapping, picture
 from tests.trees import chain, nn, ns, sn
 from tests.views.documents import FERRY, random_document
 
 
-def drawn(document, kind):
-    root = etree.fromstring(render(document, format="svg").encode())
+def drawn(document, kind, **limits):
+    root = etree.fromstring(render(document, format="svg", **limits).encode())
     return ["".join(text.itertext()) for text in root.iterfind(f".//{{*}}text[@class='{kind}']")]
 
 
-def test_relations_are_named_with_their_spans_and_direction():
-    assert [" ".join(label.split()) for label in drawn(FERRY, "relation")] == [
-        "context-background 1–2 ← 3–6",
-        "purpose-goal 1 → 2",
-        "causal-result 3 ← 4–6",
-        "joint-list 4 + 5",
-        "joint-list 5 + 6",
+def test_relations_are_named_and_explained_with_their_spans():
+    assert list(zip(drawn(FERRY, "relation"), drawn(FERRY, "reading"), strict=True)) == [
+        ("purpose-goal", "1 is the aim of the action in 2"),
+        ("context-background", "3–6 is what one must know to understand 1–2"),
+        ("causal-result", "4–6 is brought about by 3"),
+        ("joint-list", "4 and 5 are parallel items"),
+        ("joint-list", "5 and 6 are parallel items"),
     ]
 
 
-def test_the_legend_has_the_content_types_in_use():
-    assert drawn(FERRY, "key") == ["main_event", "previous_event", "current_context"]
+def test_other_labels_are_explained_by_their_class_or_nuclearity():
+    tree = nn("topic-shift", sn("Attribution", "a", "b"), ns("joint-list", "c", "d"))
+    assert drawn(tree, "reading") == [
+        "1 and 2: one unit gives the source of the other",
+        "1–2 and 3–4 have equal weight",
+        "4 supports 3",
+    ]
+
+
+def test_the_manual_gives_the_meanings_that_the_pictures_do():
+    manual = (Path(__file__).parents[2] / "docs" / "labels.md").read_text("utf-8")
+    for label, meaning in (*RELATIONS.items(), *RELATION_CLASSES.items(), *CONTENT_TYPES.items()):
+        assert f"| `{label}` | {meaning[0].upper()}{meaning[1:]} |" in manual
+
+
+def test_the_key_has_the_marks_and_content_types_in_use():
+    assert drawn(FERRY, "key")[-3:] == ["main_event", "previous_event", "current_context"]
+    key = " ".join(drawn(ns("purpose-goal", "a", "b"), "key"))
+    assert "satellite" in key and "main unit" in key
+    assert "equal" not in key and "confidence" not in key
+
+
+def test_a_depth_leaves_the_head_of_each_deeper_span():
+    assert drawn(FERRY, "number", depth=1) == ["2", "3"]
+    assert drawn(FERRY, "note", depth=1) == ["+1 main_event", "+3 previous_event"]
+    assert drawn(FERRY, "relation", depth=1) == ["context-background"]
+    assert drawn(FERRY, "words", depth=0) == ["the ferry will sail slower."]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_range_is_drawn_as_it_is_in_the_whole_picture(seed):
+    document = random_document(seed)
+    tree = document.tree
+    start = random.Random(seed).randrange(len(tree.edus))
+    end = min(start + 1 + seed, len(tree.edus))
+    assert drawn(tree, "words", edus=(start, start + 1 + seed)) == list(tree.edu_texts[start:end])
+    splits = sorted(split for branch in tree.branches for split in branch.splits)
+    whole = dict(zip(splits, drawn(tree, "reading"), strict=True))
+    inside = [reading for split, reading in whole.items() if start < split < end]
+    assert drawn(tree, "reading", edus=(start, end)) == inside
+
+
+def test_code_keeps_its_lines_and_indentation():
+    tree = Tree.from_texts(["```\nif late:\n  sail()\n```"])
+    assert drawn(tree, "words") == ["```", "if late:", "\xa0\xa0sail()", "```"]
+
+
+def test_each_unit_has_its_own_direction_in_the_svg():
+    tree = ns("attribution-positive", "أبطأت Maersk السفن.", "the captain told us afterwards.")
+    assert drawn(tree, "words") == ["\u202bأبطأت Maersk السفن.\u202c", tree.edu_texts[1]]
+
+
+def test_the_svg_needs_no_css():
+    for element in etree.fromstring(render(random_document(3), format="svg")).iter():
+        tag = etree.QName(element).localname
+        assert tag != "style" and "style" not in element.attrib
+        assert tag in ("svg", "g") or "fill" in element.attrib
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="needs rsvg-convert on PATH")
+def test_a_renderer_that_is_not_a_browser_draws_bars_and_open_arrows():
+    svg = render(FERRY, format="svg").encode()
+    output = subprocess.run(
+        ["rsvg-convert", "-f", "svg"], input=svg, capture_output=True, check=True
+    )
+    paths = [path.attrib for path in etree.fromstring(output.stdout).iterfind(".//{*}path")]
+    paints = [" ".join(f"{name}:{value}" for name, value in path.items()) for path in paths]
+    assert sum("stroke:rgb" in paint and "fill:none" in paint for paint in paints) >= 4 + 6 + 5
+    assert not any("fill:rgb(0%,0%,0%)" in paint.replace(" ", "") for paint in paints)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_every_word_is_drawn_and_only_doubtful_relations_are_marked(seed):
     document = random_document(seed)
     assert " ".join(drawn(document, "words")) == document.text
-    doubtful = [b.confidence < 0.5 for b in document.tree.branches for _ in b.splits]
+    splits = sorted((split, b.confidence) for b in document.tree.branches for split in b.splits)
+    doubtful = [confidence < 0.5 for _, confidence in splits]
     assert ["?" in label for label in drawn(document, "relation")] == doubtful
 
 
@@ -53,7 +126,7 @@ def test_a_deep_tree_is_drawn_in_linear_space():
 
 def test_a_notebook_gets_the_picture_without_the_page_around_it():
     inline = render(FERRY)._repr_html_()
-    assert "<svg" in inline and "<script>" in inline
+    assert "<figure" in inline and "<script>" in inline
     assert "<meta" not in inline and "</body>" not in inline
 
 
@@ -73,6 +146,13 @@ def test_bad_requests_are_refused():
         render(FERRY, gold=Document(chain(2)))
     with pytest.raises(ValueError, match="format must be"):
         render(FERRY, format="png")
+    with pytest.raises(ValueError, match="depth must be"):
+        render(FERRY, depth=-1)
+    for edus in ((3, 3), (-1, 2), "1-2", 4):
+        with pytest.raises(ValueError, match="edus must be"):
+            render(FERRY, edus=edus)
+    with pytest.raises(ValueError, match="past the last of 6"):
+        render(FERRY, edus=(6, 9))
 
 
 @pytest.mark.parametrize("seed", range(20))
