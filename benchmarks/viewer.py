@@ -1,7 +1,6 @@
 """The time that Chromium's main thread takes to open, fold and highlight a tree of 5,000 EDUs."""
 
 import random
-import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -12,8 +11,8 @@ from playwright.sync_api import Page, sync_playwright
 from spacy_c2r import render
 
 sys.path.append(str(Path(__file__).parents[1]))
+from tests.browser import CHROMIUM, OFFLINE
 from tests.trees import chain, random_tree
-from tests.views.test_browser import OFFLINE
 
 N_EDUS = 5000
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -37,7 +36,7 @@ def milliseconds(page: Page, action: Callable[[], object]) -> float:
 def main() -> None:
     trees = {"random": random_tree(random.Random(0), N_EDUS), "chain": chain(N_EDUS)}
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
         for name, tree in trees.items():
             page = browser.new_page(offline=True)
             click = partial(page.evaluate, "selector => document.querySelector(selector).click()")

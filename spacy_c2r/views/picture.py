@@ -104,12 +104,13 @@ def _trees(id_: object, captioned: dict[str, Arrangement], depth: int | None) ->
     # Columns of one width give two trees over the same EDUs the same rows.
     deepest = max((row.depth for one in captioned.values() for row in one.rows), default=0)
     figures = "".join(viewer.figure(one, name, deepest, depth) for name, one in captioned.items())
-    return _section(id_, f'{viewer.key(*captioned.values())}<div class="figures">{figures}</div>')
+    body = f'{viewer.key(*captioned.values())}<div class="figures">{figures}</div>'
+    return _section(id_, body, " comparison" * (len(captioned) > 1))
 
 
-def _section(id_: object, body: str) -> str:
+def _section(id_: object, body: str, kind: str = "") -> str:
     anchor = "" if id_ is None else f' id="doc-{quote(displayable(id_), safe="")}"'
     heading = "" if id_ is None else f"<h2><bdi>{escaped(id_)}</bdi></h2>"
     # The last two classes stop notebooks from typesetting what lies between dollar signs.
-    classes = "c2r-viewer tex2jax_ignore mathjax_ignore"
+    classes = f"c2r-viewer{kind} tex2jax_ignore mathjax_ignore"
     return f'<section class="{classes}"{anchor}>{heading}{body}</section>\n'

@@ -59,6 +59,8 @@
     if (drift() <= -1) section.style.borderTop = `${-drift()}px solid transparent`;
     else if (drift() >= 1) section.style.borderBottom = `${drift() + innerHeight}px solid transparent`;
     scroll();
+    // In a long text, paragraphs that have come into view take their true height a frame later.
+    if (element.closest(".long")) requestAnimationFrame(() => requestAnimationFrame(scroll));
   }
 
   function setUp(figure) {
@@ -67,6 +69,7 @@
     figure.dataset.ready = "";
     const [tree, slider, panel] = [".tree", "input", ".path"].map((one) => figure.querySelector(one));
     const itemOf = new Map(inOrder.map((item) => [item.element, item]));
+    const paragraphs = [...tree.children].map((element) => ({ element }));
     const stops = inOrder.filter((item) => item.node || !item.below);
     const label = (gap) => gap.element.lastChild;
     let [current, chosen] = [rows[0], null];
@@ -98,6 +101,9 @@
           label(gap).dataset.hidden = `${hidden} in ${element.dataset.units}`;
         });
       }
+      // An empty paragraph would count as on screen, and be laid out in full when it is unfolded.
+      const inUse = new Set(inOrder.filter((item) => !item.hidden).map((item) => item.element.parentNode));
+      for (const paragraph of paragraphs) hide(paragraph, !inUse.has(paragraph.element));
       if (current.hidden) moveTo(stops.find((item) => !item.hidden));
       if (chosen?.hidden) choose(null);
     }

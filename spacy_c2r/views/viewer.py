@@ -12,9 +12,11 @@ from ..discourse.content_types import CONTENT_TYPES
 from . import wording
 from .arrangement import Arrangement, Gap, Row, is_doubtful
 from .line_wrapping import escaped
+from .sentences import sentence_ranges
 
-# A browser lays a paragraph out whole, so a longer one is divided to keep folding quick.
-_MOST_ROWS = 200
+# To stay quick, a long text is laid out only where it is in view, a paragraph at a time. Its long
+# paragraphs are divided for that, between sentences if they can be.
+_LONG_TEXT, _LONG_PARAGRAPH = 500, 40  # rows
 _FEWEST_IN_A_LINE = 6  # characters
 _SYMBOLS = {"unit": "1", "arrow": "↑↓", "equal": "=", "main": "★", "doubtful": "?"}
 # The script reveals these, so that they are absent wherever scripts do not run.
@@ -33,7 +35,7 @@ def figure(arrangement: Arrangement, caption: str, deepest: int, depth: int | No
     """The tree, with room for `deepest` levels, and at first folded to `depth`."""
     heading = f"<figcaption>{caption}</figcaption>" if caption else ""
     digits = len(str(len(arrangement.document.tree.edus)))
-    long = " long" if len(arrangement.rows) > _MOST_ROWS else ""
+    long = " long" if len(arrangement.rows) > _LONG_TEXT else ""
     folded = "" if depth is None else f' data-depth="{depth}"'
     return (
         f"<figure{folded}>{heading}{_CONTROLS}"
@@ -75,10 +77,12 @@ def key(*arrangements: Arrangement) -> str:
 def _paragraphs(arrangement: Arrangement) -> Iterator[str]:
     rows, tree = arrangement.rows, arrangement.document.tree
     opening = {block.start for block in arrangement.document.blocks}
+    sentence_starts = {start for start, _ in sentence_ranges(arrangement.document)}
     starts = [0]
     for index, row in enumerate(rows[1:], 1):
-        run = index - starts[-1]
-        if tree.edus[row.edu].start in opening or run >= _MOST_ROWS * (2 - row.opens_sentence):
+        most = _LONG_PARAGRAPH * (1 if row.edu in sentence_starts else 2)
+        is_full = len(rows) > _LONG_TEXT and index - starts[-1] >= most
+        if is_full or tree.edus[row.edu].start in opening:
             starts.append(index)
     for start, end in pairwise([*starts, len(rows)]):
         parts = []

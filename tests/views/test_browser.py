@@ -11,20 +11,10 @@ from spacy_c2r.discourse import Document
 from spacy_c2r.discourse.relations import RELATIONS
 from spacy_c2r.formats import Failure
 from spacy_c2r.views import picture
+from tests.browser import browser as browser
 from tests.trees import chain, nn, ns
 from tests.views.documents import FERRY, random_document, with_sentences
 
-sync_api = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-]
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1200, "height": 800}
 ARABIC = "أبطأت السفن Maersk لتوفير الوقود"
 LONG = random_document(1, n_edus=130)
@@ -42,16 +32,11 @@ MISPLACED = """() => {
     return meets || left < 0 || right > innerWidth || bottom - top > painted;
   }).map((unit) => unit.textContent);
 }"""
+SETTLED = "async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame); }"
 LEFT_OF = """(word) => {
   getSelection().removeAllRanges();
   return find(word) && getSelection().getRangeAt(0).getBoundingClientRect().left;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
 @pytest.fixture
@@ -141,6 +126,21 @@ def test_the_clicked_place_stays_put_and_a_second_click_unfolds(page, frame):
             page.mouse.click(*place)
             assert centre(button) == pytest.approx(place, abs=1.5)
             assert (len(units(page)) == 130) == is_whole
+
+
+def test_in_a_long_text_too_the_clicked_place_stays_put_and_a_far_phrase_is_found(page):
+    document = random_document(1, n_edus=700)
+    page.set_content(render(document))
+    assert page.evaluate("text => find(text)", " ".join(document.tree.edu_texts[-3:]))
+    button = page.locator(".gap").nth(document.tree.branches[0].splits[0] - 1).locator(".fold")
+    button.scroll_into_view_if_needed()
+    page.evaluate(SETTLED)
+    place = centre(button)
+    for is_folded in (True, False):
+        page.mouse.click(*place)
+        page.evaluate(SETTLED)
+        assert centre(button) == pytest.approx(place, abs=1.5)
+        assert (len(units(page)) < 700) == is_folded
 
 
 def test_a_span_folds_to_its_head_and_the_slider_keeps_folds_made_by_hand(page):
