@@ -23,7 +23,7 @@ def document_of(doc: Doc | Stored) -> Document:
         if not isinstance(doc, Doc):
             raise TypeError(f"expected a parsed Doc, as from nlp(text), not {type(doc).__name__}")
         document = to_document(doc)
-    if document.text.strip() and not document.tree.edus:
+    if not document.tree.edus and document.blocks:
         raise ValueError("this text is not parsed: run it through a pipeline such as en_c2rnet")
     return document
 

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-_INVISIBLE = (
-    "[\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufeff]"
-)
-# Inside a word an invisible character may join or hyphenate, so there it stays.
-FILLER = re.compile(rf"(?i:<br ?/?>)|(?<![^\s>]){_INVISIBLE}+|(?<=[.!?]){_INVISIBLE}+")
+from .filler import without_filler
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\u2028\u2029]")
 _QUOTE_MARKS = re.compile(r"(?:>\s*)*")
 _BULLET = r"[•◦▪‣●■►➢✓✔\ue000-\uf8ff]|[^\w\s.,;:!?…&%=/|$£€<\"'`“”‘’«»()\[\]{}]{1,3}\s|o(?:\t|  )"
-_NUMBER = r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4})[.)]\s|\(?[A-Z]\)\s|(?:\d+\.)+\d+\s+[A-Z]"
+_NUMBER = (
+    r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4})[.)]\s|\(?[A-Z]\)\s|(?:\d+\.)+\d+\s+(?=[A-Z])"
+)
 LIST_MARKER = re.compile(f"{_BULLET}|{_NUMBER}")
 _CLOSED = re.compile(r"[.!?:…。！？][\"'’”)\]*_]*$")
 _PAGE_NUMBER = re.compile(r"[-–\[( ]*(?:page )?\d{1,4}(?: of \d+)?[-–\]) ]*", re.IGNORECASE)
@@ -63,11 +61,6 @@ class Style(NamedTuple):
 
     width: int | None
     soft_breaks: bool = False
-
-
-def without_filler(text: str) -> str:
-    """The text with white space, of the same length, for `<br>` and invisible characters."""
-    return FILLER.sub(lambda match: ("\n" if match[0][0] == "<" else "").rjust(len(match[0])), text)
 
 
 def find_lines(text: str) -> Iterator[Line]:

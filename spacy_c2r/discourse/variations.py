@@ -4,12 +4,10 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
+from .blocks import find_blocks
 from .document import Document
-from .layout import paragraph_starts
-from .offsets import trim
 from .tree import Branch, Tree
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
@@ -19,7 +17,7 @@ _TOKEN_EDGE = re.compile(
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [text[a:b].strip() for a, b in pairwise([*paragraph_starts(text), len(text)])]
+    return [text[block.start : block.end] for block in find_blocks(text)]
 
 
 def _wrapped(text: str) -> str:
@@ -46,9 +44,8 @@ def _retyped(retype: Callable[[str], str]) -> Callable[[Document], Iterator[Docu
 
 def _paragraphs_alone(document: Document) -> Iterator[Document]:
     """Each paragraph that is a subtree of two or more EDUs."""
-    text, tree = document.text, document.tree
-    extents = {trim(text, *edges) for edges in pairwise([*paragraph_starts(text), len(text)])}
-    for node in tree.nodes:
+    extents = {block[:2] for block in document.blocks}
+    for node in document.tree.nodes:
         if (node.start_char, node.end_char) in extents:
             branches = [n.branch.shifted(-node.start) for n in node.walk() if n.branch]
             moved = {node.start_char + offset: offset for offset in range(len(node.text))}

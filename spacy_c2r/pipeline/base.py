@@ -18,11 +18,11 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, xp2torch
 from torch import Tensor
 
-from ..discourse.layout import paragraph_starts
 from ..discourse.offsets import Range
 from ..networks.units import Units
 from .architectures.encoder import encoders_before, word_vectors
 from .architectures.wrapper import Head, Job
+from .assembly import add_default_encoder
 from .inputs import tensor, word_breaks
 from .words import Words
 
@@ -124,22 +124,21 @@ class HeadPipe(TrainablePipe):
         nlp: Language | None = None,
         start_from: str | None = None,
     ) -> None:
-        """Build the head over the nearest encoder before it.
+        """Build the head over the nearest encoder before it, or add a default one.
 
         `start_from` names a trained pipeline, whose weights are taken where they fit.
         """
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
-        encoders = encoders_before(nlp, self.name) if nlp else []
-        if nlp is None or not encoders:
-            raise ValueError(
-                f"`{self.name}` needs a `transformer` component before it, whose model is "
-                "spacy_c2r.FrozenEncoder.v1. Add one, then call `nlp.initialize`."
-            )
+        if nlp is None:
+            raise ValueError(f"`{self.name}` needs its pipeline: call `nlp.initialize`.")
         examples = list(get_examples())
         dimensions = self.read_corpus((example.reference for example in examples), nlp)
+        if not encoders_before(nlp, self.name):
+            add_default_encoder(nlp, before=self.name)
+        encoders = encoders_before(nlp, self.name)
         encoder = encoders[-1].attrs["encoder"]
         self.cfg["encoder"] = encoder.signature
-        self.cfg["paragraphs"] = any(paragraph_starts(example.text)[1:] for example in examples)
+        self.cfg["paragraphs"] = any(Words.of(example.x).blocks[1:] for example in examples)
         n_layers, in_width = encoder.shape
         self.head.build({"n_layers": n_layers, "in_width": in_width, **dimensions})
 
@@ -157,11 +156,10 @@ class HeadPipe(TrainablePipe):
     def vectors(self, doc: Doc, words: Words, encoder: str = "encoder") -> Tensor:
         return tensor(word_vectors(doc, words, self.cfg[encoder], self.name), self.device)
 
-    def breaks(self, text: str, words: Words, sentences: Iterable[Range] = ()) -> np.ndarray:
+    def breaks(self, words: Words, sentences: Iterable[Range] = ()) -> np.ndarray:
         """A head that saw no paragraph breaks in training is shown none."""
-        return word_breaks(
-            words, sentences, paragraph_starts(text) if self.cfg["paragraphs"] else ()
-        )
+        blocks = words.blocks if self.cfg["paragraphs"] else ()
+        return word_breaks(words, sentences, (block.start for block in blocks))
 
     def confidences(self, probabilities: Any) -> list[float]:
         slope, bias = self.cfg["calibration"]

@@ -10,7 +10,9 @@ from torch import Tensor
 from ..discourse import Sentence
 from ..discourse.offsets import Range
 from ..networks.units import PARAGRAPH, SENTENCE, Units
-from .storage import sentences_of
+from ..views.sentences import guess_sentences
+from .sentence_starts import sentences_of
+from .storage import read
 from .words import Words
 
 
@@ -22,15 +24,18 @@ def tensor(array: np.ndarray, device: torch.device) -> Tensor:
 def word_breaks(words: Words, sentences: Iterable[Range], paragraphs: Iterable[int]) -> np.ndarray:
     """The kind of break before each word."""
     breaks = np.zeros(len(words.tokens), np.int64)
-    breaks[words.containing(sentence.start for sentence in sentences)] = SENTENCE
-    breaks[words.containing(paragraphs)] = PARAGRAPH
+    breaks[words.mask(sentence.start for sentence in sentences)] = SENTENCE
+    breaks[words.mask(paragraphs)] = PARAGRAPH
     return breaks
 
 
 def make_units(vectors: Tensor, words: Words, breaks: np.ndarray, ranges: Sequence[Range]) -> Units:
-    """A word that a range's edge falls inside counts on both sides of it."""
-    starts = words.containing(item.start for item in ranges)
-    ends = words.containing(item.end - 1 for item in ranges) + 1
+    """A word that a range's edge falls inside counts on both sides of it.
+
+    A given range of mere filler borrows the next word, or the last.
+    """
+    starts = words.containing(item.start for item in ranges).clip(max=len(breaks) - 1)
+    ends = np.searchsorted(words.starts, [item.end for item in ranges]).clip(min=starts + 1)
     arrays = starts, ends, breaks[starts]
     return Units(vectors, *(tensor(array, vectors.device) for array in arrays))
 
@@ -42,3 +47,10 @@ def require_sentences(doc: Doc, reader: str) -> list[Sentence]:
             "component that sets them, such as `sentencizer`, before it."
         )
     return sentences_of(doc)
+
+
+def gold_sentences(reference: Doc) -> Sequence[Sentence]:
+    """A treebank marks no sentences, so there they are guessed."""
+    if reference.has_annotation("SENT_START"):
+        return sentences_of(reference)
+    return guess_sentences(read(reference))

@@ -1,7 +1,6 @@
 """The `rst_parser` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -9,17 +8,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..discourse import Branch, Sentence
+from ..discourse import Branch, Sentence, Tree
 from ..discourse.parseval import roles
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
 from ..networks.oracle import NO_LABEL, GoldNode
+from ..networks.parser import PartlyParsed
 from ..networks.units import Units
 from . import storage
 from .base import HeadPipe
-from .inputs import make_units, require_sentences
+from .inputs import gold_sentences, make_units, require_sentences
 from .profiler import NdpProfiler
-from .storage import Results
 from .words import Words
 
 
@@ -36,12 +35,15 @@ class RstParser(HeadPipe):
         self.head.network.set_epoch(epoch)
 
     def units(self, doc: Doc, words: Words) -> Units:
-        results = storage.read(doc)
-        if not results.edus:
+        tree = storage.read(doc).tree
+        if not tree.edus:
             raise ValueError(
                 f"`{self.name}` needs EDUs. Enable `edu_segmenter` before it, or set `doc._.edus`."
             )
-        return self._units(doc, words, results, require_sentences(doc, self.name))
+        units = self._units(doc, words, tree, require_sentences(doc, self.name))
+        if not doc.user_data.get(storage.KEEP_NODES):
+            return units
+        return PartlyParsed(**vars(units), subtrees=[(root.start, root.end) for root in tree.roots])
 
     def decoding(self) -> dict[str, Any]:
         numbers: dict[tuple[str, str], int] = {}
@@ -49,24 +51,24 @@ class RstParser(HeadPipe):
         return {"roles": [[numbers.setdefault(r, len(numbers)) for r in pair] for pair in parts]}
 
     def annotate(self, doc: Doc, prediction: Sequence[Decision] | None) -> None:
-        results, decisions = storage.read_or_discard(doc), prediction or ()
-        edus = results.edus or ()
+        tree, decisions = storage.read_or_discard(doc).tree, prediction or ()
         # A node is right only if the EDU boundaries at its edges are.
-        edges = [1.0 if edu.confidence is None else edu.confidence for edu in edus] + [1.0]
+        edges = [1.0 if edu.confidence is None else edu.confidence for edu in tree.edus] + [1.0]
         confidences = self.confidences([decision.probability for decision in decisions])
-        labels, branches = self.labels, []
+        labels = self.labels
+        branches = list(tree.branches) if doc.user_data.get(storage.KEEP_NODES) else []
         for (start, split, end, label, _), confidence in zip(decisions, confidences, strict=True):
             nuclearity, relation = labels[label].split(":", 1)
             confidence = round(confidence * edges[start] * edges[end], 3)
             branches.append(Branch(start, end, (split,), nuclearity, relation, confidence))
-        storage.write(doc, replace(results, edus=edus, branches=branches))
+        storage.set_tree(doc, Tree(tree.text, tree.edus, branches), is_parsed=True)
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, list[GoldNode]] | None:
-        results = storage.read(example.reference)
-        if not results.branches:
+        tree = storage.read(example.reference).tree
+        if not tree.branches:
             return None
         numbers = {label: number for number, label in enumerate(self.labels)}
-        branches = binarize(results.tree).branches
+        branches = binarize(tree).branches
         if unknown := set(map(_label, branches)) - set(numbers):
             raise ValueError(
                 f"`{self.name}` has no label {min(unknown)!r}. To learn new labels, initialise it "
@@ -74,13 +76,13 @@ class RstParser(HeadPipe):
             )
         nodes = [GoldNode(b.start, b.splits[0], b.end, numbers[_label(b)]) for b in branches]
         # A forest teaches that its trees stay apart, but no relation between them.
-        roots, end = results.tree.roots, len(results.tree.edus)
+        roots, end = tree.roots, len(tree.edus)
         nodes = [GoldNode(root.start, root.end, end, NO_LABEL) for root in roots[:-1]] + nodes
-        sentences = storage.sentences_of(example.reference)
-        return self._units(example.predicted, words, results, sentences), nodes
+        sentences = gold_sentences(example.reference)
+        return self._units(example.predicted, words, tree, sentences), nodes
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        branches = (b for doc in references for b in storage.read(doc).branches or ())
+        branches = (b for doc in references for b in storage.read(doc).tree.branches)
         self.cfg["labels"] = sorted(set(map(_label, branches)))
         if not self.labels:
             raise ValueError(
@@ -98,11 +100,9 @@ class RstParser(HeadPipe):
         if content := self.head.network.content:
             content.copy_weights(self._profiler(nlp).head.network)
 
-    def _units(
-        self, doc: Doc, words: Words, results: Results, sentences: Sequence[Sentence]
-    ) -> Units:
-        breaks = self.breaks(results.text, words, sentences)
-        units = make_units(self.vectors(doc, words), words, breaks, results.edus or ())
+    def _units(self, doc: Doc, words: Words, tree: Tree, sentences: Sequence[Sentence]) -> Units:
+        breaks = self.breaks(words, sentences)
+        units = make_units(self.vectors(doc, words), words, breaks, tree.edus)
         if self.head.network.content:
             units.content_vectors = self.vectors(doc, words, "content_encoder")
         return units

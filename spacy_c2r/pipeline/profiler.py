@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,10 +13,12 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..discourse import Sentence
+from ..discourse.content_types import CONTENT_TYPES
 from ..networks.units import Units
 from . import storage
 from .base import HeadPipe
 from .inputs import make_units, require_sentences, tensor
+from .sentence_starts import sentences_of
 from .words import Words
 
 
@@ -37,13 +38,13 @@ class NdpProfiler(HeadPipe):
             sentences = [
                 sentence._replace(ndp=self.labels[label], confidence=confidence)
                 for sentence, label, confidence in zip(
-                    storage.sentences_of(doc), labels, confidences, strict=True
+                    sentences_of(doc), labels, confidences, strict=True
                 )
             ]
-        storage.write(doc, replace(storage.read_or_discard(doc), sentences=sentences))
+        storage.set_sentences(doc, sentences)
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
-        sentences = storage.read(example.reference).sentences or ()
+        sentences = storage.read(example.reference).sentences
         labels = [self.labels.index(s.ndp) if s.ndp in self.labels else -1 for s in sentences]
         if max(labels, default=-1) < 0:
             return None
@@ -51,8 +52,11 @@ class NdpProfiler(HeadPipe):
         return self._units(example.predicted, words, sentences), target
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        documents = [[s.ndp for s in storage.read(doc).sentences or ()] for doc in references]
+        documents = [[s.ndp for s in storage.read(doc).sentences] for doc in references]
         self.cfg["labels"] = sorted({label for labels in documents for label in labels if label})
+        if not self.labels and self.name in nlp.config["training"]["frozen_components"]:
+            # `spacy debug data` initialises frozen components too, on a corpus not meant for them.
+            self.cfg["labels"] = sorted(CONTENT_TYPES)
         if not self.labels:
             raise ValueError(
                 f"No training sentence has a content type, so `{self.name}` cannot learn. Give it "
@@ -63,7 +67,7 @@ class NdpProfiler(HeadPipe):
         return {"n_labels": len(self.labels)}
 
     def _units(self, doc: Doc, words: Words, sentences: Sequence[Sentence]) -> Units:
-        breaks = self.breaks(doc.text, words, sentences)
+        breaks = self.breaks(words, sentences)
         return make_units(self.vectors(doc, words), words, breaks, sentences)
 
 

@@ -1,7 +1,6 @@
 """The `edu_segmenter` component."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,19 @@ from spacy.training import Example
 from thinc.api import Model
 from torch import Tensor
 
-from ..discourse import Edu
-from ..discourse.layout import paragraph_starts
+from ..discourse import Edu, Tree
 from ..networks.segmenter import EDU_START, SENTENCE_START
 from ..networks.units import Units
 from . import storage
 from .base import HeadPipe
-from .inputs import tensor, word_breaks
+from .boundaries import find_boundaries
+from .inputs import gold_sentences, tensor
+from .sentence_starts import (
+    clear_sentence_starts,
+    is_split_by_punctuation,
+    sentence_marks,
+    set_sentence_starts,
+)
 from .words import Words
 
 # A reference Doc may hold auxiliary targets here: rows of a character offset and its word's tags.
@@ -29,52 +34,56 @@ class EduSegmenter(HeadPipe):
 
     def units(self, doc: Doc, words: Words) -> Units:
         numbers = tensor(np.arange(len(words.tokens)), self.device)
-        breaks = tensor(self.breaks(doc.text, words), self.device)
+        breaks = tensor(self.breaks(words), self.device)
         return Units(self.vectors(doc, words), numbers, numbers + 1, breaks)
 
     def annotate(self, doc: Doc, prediction: Tensor | None) -> None:
-        results, words = storage.read_or_discard(doc), Words.of(doc)
+        given, words = storage.read_or_discard(doc), Words.of(doc)
         if prediction is None:
-            storage.set_sentence_starts(doc, words, np.zeros(0, bool))
-            storage.write(doc, replace(results, edus=()))
+            set_sentence_starts(doc, words, np.zeros(0, bool))
             return
-        _, edu, sentence = prediction.cpu().numpy().T
-        marks = storage.sentence_marks(doc, words)
-        paragraphs = word_breaks(words, (), paragraph_starts(results.text)) > 0
-        certain = (marks == 1) | paragraphs
-        if results.edus is None:
+        certain, barred, enclosed = find_boundaries(words)
+        _, edu, sentence = prediction.cpu().numpy().T * ~barred
+        marks = sentence_marks(doc, words)
+        is_marked, is_undecided = marks == 1, marks == 0
+        if not given.sentences:
+            conflicts = (certain & (marks == -1)) | (barred & is_marked)
+            if conflicts.any() and is_split_by_punctuation(doc):
+                clear_sentence_starts(doc)
+                is_marked &= ~barred
+            is_marked &= ~enclosed
+        certain |= is_marked
+        if given.tree.edus:
+            opens = (sentence > 0.5) | words.mask(item.start for item in given.tree.edus)
+        else:
             opens = certain | (edu + sentence > 0.5)
             chances = np.array(self.confidences((edu + sentence)[opens]))
             confidences = np.where(certain[opens], 1.0, chances).tolist()
-            extents = words.extents(opens, results.text)
-            edus = [Edu(*e, c) for e, c in zip(extents, confidences, strict=True)]
-            storage.write(doc, replace(results, edus=edus, branches=None))
-        else:
-            opens = sentence > 0.5
-            opens[words.containing(edu.start for edu in results.edus)] = True
-            storage.write(doc, results)
-        storage.set_sentence_starts(doc, words, certain | (opens & (sentence > edu)))
+            edus = [Edu(*e, c) for e, c in zip(words.extents(opens), confidences, strict=True)]
+            storage.set_tree(doc, Tree(words.text, edus), is_parsed=False)
+        set_sentence_starts(doc, words, certain | (opens & (sentence > edu) & is_undecided))
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
         reference = example.reference
-        edus = storage.read(reference).edus
+        edus = storage.read(reference).tree.edus
         if not edus:
             return None
         classes = self.cfg["tags"]
         targets = np.full((len(words.tokens), 1 + len(classes)), -1)
         targets[:, 0] = 0
-        targets[words.containing(edu.start for edu in edus), 0] = EDU_START
-        sentences = words.containing(s.start for s in storage.sentences_of(reference))
-        targets[sentences[targets[sentences, 0] == EDU_START], 0] = SENTENCE_START
+        opens = words.mask(edu.start for edu in edus)
+        targets[opens, 0] = EDU_START
+        targets[opens & words.mask(s.start for s in gold_sentences(reference)), 0] = SENTENCE_START
         # Backwards, so that a word which the corpus splits in two has its first part's tags.
         if classes and (rows := reference.user_data.get(TAGS, ())[::-1]):
             offsets, *columns = zip(*rows, strict=True)
+            tagged = words.containing(offsets).clip(max=len(targets) - 1)
             for index, (numbers, column) in enumerate(zip(classes, columns, strict=True), 1):
-                targets[words.containing(offsets), index] = [numbers.get(t, -1) for t in column]
+                targets[tagged, index] = [numbers.get(t, -1) for t in column]
         return self.units(example.predicted, words), tensor(targets, self.device)
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
-        segmented = [doc for doc in references if storage.read(doc).edus]
+        segmented = [doc for doc in references if storage.read(doc).tree.edus]
         if not segmented:
             raise ValueError(
                 f"No training document has EDUs, so `{self.name}` cannot learn. Give it a "

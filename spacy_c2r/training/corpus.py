@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from spacy import registry
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..discourse import Document, Edu, Sentence, Tree
-from ..discourse.offsets import trim
 from ..formats import Failure, Inputs
 from ..pipeline.segmenter import TAGS
-from ..pipeline.storage import sentences_of, to_doc
+from ..pipeline.storage import to_doc
+from ..views.sentences import guess_sentences
 
 GIVEN = ("tokens", "sentences", "edus")
 
@@ -40,31 +38,29 @@ def blinded(document: Document, given: Sequence[str]) -> Document:
     return replace(document, tree=Tree(document.text, edus), sentences=sentences)
 
 
+def make_example(nlp: Language, document: Document, given: Sequence[str]) -> Example:
+    if not document.sentences:
+        document = replace(document, sentences=guess_sentences(document))
+    reference = to_doc(nlp, document)
+    reference.user_data[TAGS] = document.extra.get("tags", ())
+    if set(given) != {"tokens"}:
+        return Example(to_doc(nlp, blinded(document, given)), reference)
+    spaces = [bool(token.whitespace_) for token in reference]
+    return Example(Doc(nlp.vocab, [token.text for token in reference], spaces), reference)
+
+
 @registry.readers("spacy_c2r.Corpus.v1")
-def make_corpus(path: Path, given: Sequence[str] = ()) -> Callable[[Language], Iterator[Example]]:
+def make_corpus(
+    path: Path | None, given: Sequence[str] = ()
+) -> Callable[[Language], Iterator[Example]]:
     """`given` may have `edus` and `sentences`, or `tokens`: tokens split at both, and no more."""
     if unknown := set(given) - set(GIVEN):
         raise ValueError(f"`given` takes {', '.join(GIVEN)}, not {min(unknown)!r}")
 
     def read(nlp: Language) -> Iterator[Example]:
-        for document in read_documents(path):
-            if document.tree.edus and not document.sentences:
-                document = replace(document, sentences=guess_sentences(nlp, document.tree))
-            reference = to_doc(nlp, document)
-            reference.user_data[TAGS] = document.extra.get("tags", ())
-            if set(given) == {"tokens"}:
-                spaces = [bool(token.whitespace_) for token in reference]
-                predicted = Doc(nlp.vocab, [token.text for token in reference], spaces)
-            else:
-                predicted = to_doc(nlp, blinded(document, given))
-            yield Example(predicted, reference)
+        # A packaged pipeline's config has no paths, and must still be valid.
+        if path is None:
+            raise ValueError("The config names no corpus. Give --paths.train and --paths.dev.")
+        return (make_example(nlp, document, given) for document in read_documents(path))
 
     return read
-
-
-def guess_sentences(nlp: Language, tree: Tree) -> tuple[Sentence, ...]:
-    """Treebanks mark no sentences, so take them from the punctuation at the ends of EDUs."""
-    found = sentences_of(Sentencizer()(nlp.make_doc(tree.text)))
-    starts = {sentence.start for sentence in found} & {edu.start for edu in tree.edus}
-    edges = [*sorted(starts | {tree.edus[0].start}), tree.edus[-1].end]
-    return tuple(Sentence(*trim(tree.text, *extent)) for extent in pairwise(edges))

@@ -1,4 +1,4 @@
-"""Guards for a packaged pipeline against spaCy's quadratic time on huge unbroken strings."""
+"""A packaged pipeline's tokenizer, and guards against spaCy's quadratic time on huge strings."""
 
 import re
 from collections.abc import Callable
@@ -8,6 +8,8 @@ from spacy import registry
 from spacy.attrs import LIKE_URL
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+
+from ..pipeline.tokenizer import CuttingTokenizer
 
 _LONGEST_SPLIT = 500
 _LONGEST_URL = 2048
@@ -26,11 +28,13 @@ def guard(nlp: Language) -> None:
 
 @registry.callbacks(_CALLBACK)
 def make_bound_urls() -> Callable[[Language], Language]:
-    """For `nlp.after_creation`: `like_url` reads only the start of a very long token."""
+    """For `nlp.after_creation`: our tokenizer, and a `like_url` that reads only a token's start."""
 
     def bound_urls(nlp: Language) -> Language:
         getters = nlp.vocab.lex_attr_getters  # type: ignore[attr-defined]
         getters[LIKE_URL] = partial(_on_start, getters[LIKE_URL])
+        if type(nlp.tokenizer) is Tokenizer:
+            nlp.tokenizer = CuttingTokenizer.like(nlp.tokenizer)
         return nlp
 
     return bound_urls

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from itertools import pairwise
 
 from ..discourse import Document, Edu, Sentence, Tree
-from ..discourse.layout import paragraph_starts
 
 _SENTENCE_END = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]]*$")
 
@@ -21,25 +21,34 @@ def edu_sentences(document: Document) -> list[Sentence | None]:
     return found
 
 
-def sentence_ranges(document: Document) -> list[tuple[int, int]]:
-    """The EDUs of each sentence. Sentences that share an EDU count as one.
+def guess_sentences(document: Document) -> tuple[Sentence, ...]:
+    """For a treebank, which marks none: they end with blocks, and with an EDU's final stop."""
+    text, edus = document.text, document.tree.edus
+    blocks, is_cased = {block.start for block in document.blocks}, not text.islower()
+    starts = [
+        index
+        for index, (previous, edu) in enumerate(pairwise(edus), 1)
+        if edu.start in blocks
+        or (
+            _SENTENCE_END.search(text, previous.start, edu.start)
+            and not (is_cased and text[edu.start].islower())
+        )
+    ]
+    ranges = pairwise([0, *starts, len(edus)]) if edus else ()
+    return tuple(Sentence(edus[start].start, edus[end - 1].end) for start, end in ranges)
 
-    Treebank files have no sentences, so there they end at final punctuation and with paragraphs.
-    """
+
+def sentence_ranges(document: Document) -> list[tuple[int, int]]:
+    """The EDUs of each sentence, guessed if need be. Sentences that share an EDU count as one."""
     edus = document.tree.edus
-    if document.sentences:
-        opens = [
-            sentence is None or sentence.start >= previous.end
-            for previous, sentence in zip(edus, edu_sentences(document)[1:], strict=False)
-        ]
-    else:
-        paragraphs = set(paragraph_starts(document.text))
-        opens = [
-            edu.start in paragraphs
-            or bool(_SENTENCE_END.search(document.text, previous.start, edu.start))
-            for previous, edu in pairwise(edus)
-        ]
-    inner = [index for index, is_start in enumerate(opens, 1) if is_start]
+    if not document.sentences:
+        document = replace(document, sentences=guess_sentences(document))
+    pairs = zip(edus, edu_sentences(document)[1:], strict=False)
+    inner = [
+        index
+        for index, (previous, sentence) in enumerate(pairs, 1)
+        if sentence is None or sentence.start >= previous.end
+    ]
     return list(pairwise([0, *inner, len(edus)])) if edus else []
 
 

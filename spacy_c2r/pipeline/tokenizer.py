@@ -1,0 +1,36 @@
+"""spaCy's tokenizer, with the further cuts that sentences in real text need."""
+
+import re
+from itertools import pairwise
+
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from ..discourse.filler import find_filler
+from .run_ons import find_run_ons
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def without_surrogates(text: str) -> str:
+    """A Doc cannot hold half a surrogate pair, as left by cutting an emoji in two."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+class CuttingTokenizer(Tokenizer):
+    """Also cuts round filler, and after a stop that lacks its space."""
+
+    @classmethod
+    def like(cls, other: Tokenizer) -> CuttingTokenizer:
+        _, arguments, *_ = other.__reduce__()
+        return cls(*arguments)
+
+    def __call__(self, text: str) -> Doc:
+        text, tokenize = without_surrogates(text), super().__call__
+        edges = {edge for extent in find_filler(text) for edge in extent}
+        edges.update(run_on.start for run_on in find_run_ons(text))
+        cuts = [i for i in sorted(edges) if i and len("".join(text[i - 1 : i + 1].split())) == 2]
+        if not cuts:
+            return tokenize(text)
+        pieces = [tokenize(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+        return Doc.from_docs(pieces, ensure_whitespace=False, attrs=["NORM"])
