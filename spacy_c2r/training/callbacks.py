@@ -11,6 +11,20 @@ from ..encoder.cache import default_folder
 from ..pipeline.architectures.encoder import encoders_before
 from ..pipeline.parser import RstParser
 
+_TUNING_RATE = 2e-4
+
+
+def make_resumable(nlp: Language) -> None:
+    """Give the optimiser that `nlp.resume_training` and `nlp.update` make a steady, low rate.
+
+    spaCy builds it without filling in the config's variables, and a schedule that has run its
+    course would start from zero again and then stop all learning.
+    """
+    optimizer = nlp.config.interpolate()["training"]["optimizer"]
+    if not isinstance(optimizer.get("learn_rate"), int | float):
+        optimizer["learn_rate"] = _TUNING_RATE
+    nlp.config["training"]["optimizer"] = optimizer
+
 
 def use_cache(nlp: Language, folder: str | Path | None) -> None:
     """Keep the pipeline's word vectors on disk, in the user's cache folder by default."""

@@ -11,6 +11,8 @@ from spacy import registry
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from .callbacks import make_resumable
+
 _FACTORY = "c2r_stage_check"
 
 
@@ -28,12 +30,13 @@ def make_stage_check(nlp: Language, name: str, stages: dict[str, str]) -> Callab
 
 @registry.callbacks("spacy_c2r.remove_stage_check.v1")
 def make_remove_stage_check() -> Callable[[Language], Language]:
-    """For `training.before_to_disk`."""
+    """For `training.before_to_disk`. It also makes the pipeline resumable."""
 
     def remove_stage_check(nlp: Language) -> Language:
         for name in nlp.component_names:
             if nlp.get_pipe_meta(name).factory == _FACTORY:
                 nlp.remove_pipe(name)
+        make_resumable(nlp)
         return nlp
 
     return remove_stage_check
