@@ -59,8 +59,6 @@
     if (drift() <= -1) section.style.borderTop = `${-drift()}px solid transparent`;
     else if (drift() >= 1) section.style.borderBottom = `${drift() + innerHeight}px solid transparent`;
     scroll();
-    // In a long text, paragraphs that have come into view take their true height a frame later.
-    if (element.closest(".long")) requestAnimationFrame(() => requestAnimationFrame(scroll));
   }
 
   function setUp(figure) {
@@ -111,7 +109,15 @@
     function toggle(gap) {
       gap.node.byHand = !gap.node.folded;
       gap.node.handle = gap;
-      keepStill(gap.element, layOut);
+      keepStill(gap.element, () => {
+        layOut();
+        // What is about to be in view needs its true height now, and not a frame later.
+        const shown = inOrder.filter((item) => !item.hidden);
+        const [place, reach] = [shown.indexOf(gap), Math.ceil(screen.height / 20)];
+        for (const { element } of shown.slice(Math.max(place - reach, 0), place + reach)) {
+          element.parentNode.style.contentVisibility = "visible";
+        }
+      });
     }
 
     // The gap at which a row or node joins the rest of its parent.
