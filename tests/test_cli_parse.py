@@ -1,5 +1,9 @@
 import io
+import json
+import os
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -25,6 +29,27 @@ def test_standard_input_gives_a_readable_tree(tiny_pipeline, monkeypatch, capsys
     printed = capsys.readouterr()
     assert "[1] To save fuel," in printed.out and "[2] ships slowed." in printed.out
     assert not printed.err
+
+
+def test_a_slow_producer_is_answered_when_it_pauses(tiny_pipeline, tmp_path, monkeypatch):
+    reader, writer = os.pipe()
+    output, n_answered = tmp_path / "out.jsonl", []
+
+    def produce():
+        with os.fdopen(writer, "w") as stream:
+            for n_sent, text in enumerate(TEXTS, 1):
+                print(json.dumps({"text": text}), file=stream, flush=True)
+                for _ in range(6000):
+                    if output.exists() and output.read_text().count("\n") == n_sent:
+                        n_answered.append(n_sent)
+                        break
+                    time.sleep(0.01)
+
+    with os.fdopen(reader) as stdin, ThreadPoolExecutor() as threads:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        threads.submit(produce)
+        assert parse(tiny_pipeline, "--input-format", "jsonl", "-o", output) == 0
+    assert n_answered == [1, 2, 3]
 
 
 def test_ids_order_and_other_keys_are_kept(tiny_pipeline, tmp_path):

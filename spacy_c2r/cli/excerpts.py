@@ -14,7 +14,14 @@ from ..formats.fields import set_aside
 from ..formats.readers import split_name
 from ..formats.text import printable
 from ..pipeline.loading import default_pipeline, fingerprint
-from .outputs import add_input_arguments, add_output_arguments, open_inputs, report, write_all
+from .outputs import (
+    add_input_arguments,
+    add_output_arguments,
+    open_inputs,
+    report,
+    report_losses,
+    write_all,
+)
 
 Entries = Callable[[Document], list[dict[str, Any]]]
 
@@ -69,7 +76,9 @@ def write_parsed(args: argparse.Namespace, targets: Mapping[str, Target]) -> int
     name = args.format or (split_name(args.output)[1] if has_suffix else args.default_format)
     inputs = open_inputs(args)
     writer = Writer(args.output, name, inputs=inputs, targets=targets, overwrite=args.overwrite)
-    return write_all(_parsed(inputs, args), writer)
+    status = write_all(_parsed(inputs, args), writer)
+    report_losses(writer)
+    return status
 
 
 def _parsed(inputs: Inputs, args: argparse.Namespace) -> Iterator[Item]:

@@ -1,10 +1,13 @@
 """The input and output options that commands share, and their reports on standard error."""
 
 import argparse
+import re
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 from tqdm import tqdm
 
@@ -15,15 +18,39 @@ from ..formats.saving import Write, saving
 from ..formats.targets import disrpt_targets
 from ..formats.text import printable
 from ..views import picture, table
+from ..views.arrangement import check_limits
 
-INPUTS: dict[str, Reader] = {**READERS}
+
+def _docbin() -> ModuleType:
+    """Imported on use, as it needs spaCy."""
+    from ..pipeline import docbin
+
+    return docbin
+
+
+INPUTS: dict[str, Reader] = {
+    **READERS,
+    "spacy": lambda stream, _, fields: _docbin().load_all(stream, fields),
+}
 OUTPUTS: dict[str, Target] = {
     **TARGETS,
-    "html": Target(picture.section, many=True, header=picture.HEADER, footer=picture.FOOTER),
+    "spacy": TARGETS["jsonl"]._replace(
+        dumps=lambda document: _docbin().dumps(document),
+        loses=("signals", "secondary edges", "token annotations"),
+        packer=lambda: _docbin().pack,
+    ),
+    "html": Target(
+        picture.section,
+        many=True,
+        header=picture.HEADER,
+        footer=picture.FOOTER,
+        dumps_failure=picture.failure,
+    ),
     "svg": Target(picture.svg),
     "csv": Target(table.csv_rows, many=True, header=table.HEADER),
 }
 NO_DOCUMENTS = "the input has no documents"
+_PICTURES = ("html", "svg")
 _MAX_NAMED = 5
 
 
@@ -67,6 +94,15 @@ def add_writer_arguments(parser: argparse.ArgumentParser) -> None:
         choices=disrpt.TAGS,
         help="2023 writes BeginSeg=Yes, and 2024 Seg=B-seg (default: the input's, or 2024)",
     )
+    parser.add_argument(
+        "--depth", type=int, metavar="N", help="html, svg: fold the spans N levels below the root"
+    )
+    parser.add_argument(
+        "--edus",
+        type=_edu_range,
+        metavar="FIRST-LAST",
+        help="html, svg: draw only these, numbered as in the picture",
+    )
 
 
 def open_inputs(
@@ -85,10 +121,17 @@ def open_inputs(
 
 
 def open_writer(args: argparse.Namespace, inputs: Inputs) -> Writer:
+    check_limits(args.depth, args.edus)
     targets = OUTPUTS | disrpt_targets(args.disrpt_tag)
-    return Writer(
+    for name in _PICTURES:
+        dumps = partial(OUTPUTS[name].dumps, depth=args.depth, edus=args.edus)  # type: ignore[call-arg]
+        targets[name] = OUTPUTS[name]._replace(dumps=dumps)
+    writer = Writer(
         args.output, args.format, inputs=inputs, targets=targets, overwrite=args.overwrite
     )
+    if (args.depth is not None or args.edus) and writer.format not in _PICTURES:
+        raise ValueError("--depth and --edus are for html and svg")
+    return writer
 
 
 def open_output(args: argparse.Namespace, *inputs: Inputs) -> AbstractContextManager[Write]:
@@ -139,3 +182,10 @@ def report_skipped(inputs: Inputs) -> None:
 
 def report(message: str) -> None:
     tqdm.write(printable(message), sys.stderr)
+
+
+def _edu_range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)[-–](\d+)", text)
+    if not (match and 1 <= int(match[1]) <= int(match[2])):
+        raise argparse.ArgumentTypeError(f"give a range such as 5-20, not {text!r}")
+    return int(match[1]) - 1, int(match[2])

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib import import_module
 from pathlib import PurePath
+from types import ModuleType
 from typing import IO
 
 from ..discourse import Document, Tree
@@ -29,9 +31,23 @@ def _raw(text_of: Callable[[bytes], str]) -> Reader:
     return _single(lambda data: Document(Tree(text_of(data))))
 
 
+def _optional(name: str) -> ModuleType:
+    """A reader whose library is slow to import, and need not be installed."""
+    try:
+        return import_module(f"{__package__}.{name}")
+    except ModuleNotFoundError as error:
+        raise ValueError(
+            f"reading this format needs {error.name}: install this package with its [documents] "
+            "extra, as in `pip install '.[documents]'`"
+        ) from error
+
+
 READERS: dict[str, Reader] = {
     "txt": _raw(decode),
     "md": _raw(decode),
+    "html": _raw(lambda data: _optional("pages").to_markdown(data)),
+    "docx": _raw(lambda data: _optional("word").to_markdown(data)),
+    "pdf": _single(lambda data: _optional("pdf").load_document(data)),
     "csv": _records(lambda stream, fields: delimited.load_all(stream, fields, ",;\t")),
     "tsv": _records(lambda stream, fields: delimited.load_all(stream, fields, "\t")),
     "json": lambda stream, *rest: json_files.load_all(read_whole(stream), *rest),

@@ -44,6 +44,8 @@ class Source(NamedTuple):
             yield Failure(id_, f"{name}: {error.strerror or error}")
         except ValueError as error:
             yield Failure(id_, f"{name}: {error}")
+        except RecursionError:
+            yield Failure(id_, f"{name}: the content is nested too deeply")
 
     def n_documents(self) -> int | None:
         """The number of documents, if it can be told without reading them."""

@@ -1,9 +1,15 @@
+import gzip
+import json
 import shutil
 import signal
 
 import pytest
 
+from spacy_c2r.cli import main
+from spacy_c2r.cli.outputs import INPUTS
 from spacy_c2r.collection.batches import BatchParser
+from spacy_c2r.formats import Inputs
+from tests import files
 
 from .runs import TEXTS, collection, parse, records, running, write_lines
 
@@ -25,6 +31,26 @@ def parsed_ids(monkeypatch):
 
     monkeypatch.setattr(BatchParser, "__call__", noting)
     return ids
+
+
+@pytest.fixture
+def interrupted(monkeypatch):
+    """Runs `c2r parse`, with Ctrl-C after two documents."""
+    call = BatchParser.__call__
+
+    def run(*arguments):
+        calls = iter([call, call])
+
+        def interrupting(self, batch):
+            if not (parse_batch := next(calls, None)):
+                raise KeyboardInterrupt
+            return parse_batch(self, batch)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(BatchParser, "__call__", interrupting)
+            assert parse(*arguments, "--batch-words", 1) == 130
+
+    return run
 
 
 def test_a_killed_run_continues(tiny_pipeline, tmp_path, capsys):
@@ -143,19 +169,95 @@ def test_a_folder_is_completed_and_corrections_stay(tiny_pipeline, tmp_path, par
     assert "tide" in (trees / "a.rs3").read_text()
 
 
-def test_parquet_is_continued_too(tiny_pipeline, tmp_path, parsed_ids, monkeypatch):
-    parquet = pytest.importorskip("pyarrow.parquet")
-    source, output = collection(tmp_path / "in.jsonl", 6), tmp_path / "out.parquet"
-    call = BatchParser.__call__
-
-    def interrupted(self, batch):
-        if len(parsed_ids) > 2:
-            raise KeyboardInterrupt
-        return call(self, batch)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(BatchParser, "__call__", interrupted)
-        assert parse(tiny_pipeline, source, "-o", output, "--batch-words", 1) == 130
+@pytest.mark.parametrize("name", ["out.parquet", "out.jsonl.gz", "out.spacy"])
+def test_packed_files_are_continued_too(tiny_pipeline, tmp_path, parsed_ids, interrupted, name):
+    if name == "out.parquet":
+        pytest.importorskip("pyarrow")
+    source, output = named(tmp_path / "in.jsonl"), tmp_path / name
+    interrupted(tiny_pipeline, source, "-o", output)
     assert not output.exists()
+    assert parse(tiny_pipeline, source, "-o", output) == 0
+    assert [item.id for item in read(output) if item.tree.edus] == parsed_ids == [*"abcd"]
     assert parse(tiny_pipeline, source, "-o", output) == 1
-    assert parquet.read_table(output)["id"].to_pylist() == parsed_ids == [1, 2, 3, 4, 5, 6]
+
+
+def named(path, text=TEXTS[0]):
+    return write_lines(path, [{"id": id_, "text": text} for id_ in "abcd"])
+
+
+def read(output):
+    return list(Inputs(output, readers=INPUTS))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz", "out.html", "trees"])
+def test_an_overwrite_that_cannot_start_changes_nothing(tiny_pipeline, tmp_path, name):
+    arguments = tiny_pipeline, named(tmp_path / "in.jsonl"), "-o", tmp_path / name
+    assert parse(*arguments) == 0
+    (tmp_path / "empty").mkdir()
+    before = contents(tmp_path)
+    assert parse(*arguments, "--overwrite", "--encoder", tmp_path / "empty") == 1
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz", "trees"])
+def test_an_interrupted_overwrite_continues(tiny_pipeline, tmp_path, parsed_ids, interrupted, name):
+    source, output = named(tmp_path / "in.jsonl"), tmp_path / name
+    arguments = tiny_pipeline, source, "-o", output
+    parse(*arguments)
+    named(source, TEXTS[1])
+    interrupted(*arguments, "--overwrite")
+    assert [item.text for item in read(output)][2:] == [TEXTS[0]] * 2
+    # The leave to overwrite was given for one input.
+    assert parse(tiny_pipeline, named(tmp_path / "other.jsonl", TEXTS[2]), "-o", output) == 1
+    assert parse(*arguments) == 0
+    assert [item.text for item in read(output)] == [TEXTS[1]] * 4 and parsed_ids == [*"abcdabcd"]
+    assert not list(tmp_path.glob(".*unfinished*"))
+
+
+@pytest.mark.parametrize(("name", "file"), [("out.jsonl", "out.jsonl"), ("trees", "trees/d.json")])
+def test_a_correction_after_the_interruption_stays(
+    tiny_pipeline, tmp_path, interrupted, name, file
+):
+    arguments = tiny_pipeline, named(tmp_path / "in.jsonl"), "-o", tmp_path / name
+    parse(*arguments)
+    interrupted(*arguments, "--overwrite")
+    (tmp_path / file).write_text("corrected\n")
+    assert parse(*arguments) == 1
+    assert (tmp_path / file).read_text() == "corrected\n"
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "trees"])
+def test_an_old_journal_does_not_vouch_for_other_files(tiny_pipeline, tmp_path, capsys, name):
+    arguments = [str(named(tmp_path / "in.jsonl")), "-o", str(tmp_path / name)]
+    assert parse(tiny_pipeline, *arguments) == 0
+    assert main(["convert", *arguments, "--overwrite"]) == 0
+    assert parse(tiny_pipeline, *arguments) == 1
+    assert "is not the one written" in capsys.readouterr().err
+
+
+def test_every_kind_of_file_is_parsed_and_continued(
+    tiny_pipeline, tmp_path, parsed_ids, interrupted
+):
+    row = json.dumps({"body": TEXTS[0]}).encode()
+    given = {
+        "a.csv": f'body\n"{TEXTS[0]}"'.encode(),
+        "b.docx": files.docx(files.paragraph(TEXTS[0])),
+        "c.html": files.page(f"<article><p>{TEXTS[0]}</p></article>"),
+        "d.jsonl.gz": gzip.compress(row),
+        "e.md": TEXTS[0].encode(),
+        "f.pdf": files.pdf([files.lines([TEXTS[0]])]),
+        "g.tsv": f"body\n{TEXTS[0]}".encode(),
+    }
+    (folder := tmp_path / "in").mkdir()
+    for name, data in given.items():
+        (folder / name).write_bytes(data)
+    arguments = tiny_pipeline, folder, "--text-field", "body", "-o", tmp_path / "out.jsonl"
+    interrupted(*arguments)
+    assert parse(*arguments) == 0
+    found = read(tmp_path / "out.jsonl")
+    assert [item.id for item in found] == parsed_ids == ["a/1", "b", "c", "d/1", "e", "f", "g/1"]
+    assert {item.tree.edu_texts for item in found} == {("To save fuel,", "ships slowed.")}

@@ -1,8 +1,10 @@
 import multiprocessing
 import os
 import signal
+import time
+from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import pytest
@@ -67,3 +69,9 @@ def test_input_is_read_only_a_little_ahead():
     assert next(parsed)[0].id == "0"
     parsed.close()
     assert next(numbers) <= 8 and not multiprocessing.active_children()
+
+
+def test_results_come_while_the_input_is_paused():
+    given = chain([batch("a")], iter(lambda: time.sleep(0.01) or [], None))
+    with closing(parse_in_workers(Fragile("", ""), given, 2)) as parsed:
+        assert next(parsed)[0].id == "a"

@@ -149,3 +149,44 @@ def test_losses_are_counted(tmp_path):
 def test_the_label_set_reaches_the_header(tmp_path):
     write([Document(TREE, relations={("list", True)})], tmp_path / "a.rs3")
     assert load(tmp_path / "a.rs3").relations == {("cause", False), ("list", True)}
+
+
+def test_a_file_without_a_suffix_is_text_in_a_folder_too(tmp_path):
+    os.mkfifo(make(tmp_path, {"story": "Fog fell.", "b.md": "# Rain"}) / "pipe")
+    for format in (None, "txt"):
+        inputs = Inputs(tmp_path, format)
+        assert [(item.id, item.text) for item in inputs] == [
+            ("b", "# Rain"),
+            ("story", "Fog fell."),
+        ]
+        assert inputs.skipped == [tmp_path / "pipe"]
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ('{"text": "a"}\n{"text": "b"}\n', "jsonl"),
+        ('\ufeff\r\n{"text": "a"}\r\n', "jsonl"),
+        ('{\n "text": "a"\n}', "json"),
+        ('[{"text": "a"}]', "json"),
+        (rs3.dumps(TREE), "rs3"),
+        ("<!DOCTYPE html><p>a", "html"),
+        ("{Braces} and [brackets] open this.", None),
+        ('["Quoted"] words.', None),
+        ("\n\n", None),
+    ],
+)
+def test_standard_input_that_is_not_prose_names_the_flag(monkeypatch, text, format):
+    def read(*named):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        return next(iter(Inputs("-", *named)))
+
+    assert f"give --input-format {format}," in read().error if format else read().text == text
+    assert read("txt").text == text.removeprefix("\ufeff")
+
+
+def test_of_two_writers_of_one_file_the_later_wins_whole(tmp_path):
+    with pytest.raises(ValueError, match="another run"), Writer(tmp_path / "a.jsonl") as first:
+        first.write(Document(TREE, id="first"))
+        write([Document(TREE, id="second")], tmp_path / "a.jsonl")
+    assert load(tmp_path / "a.jsonl").id == "second"

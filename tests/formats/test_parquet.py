@@ -1,9 +1,11 @@
 import datetime
+import json
+from pathlib import Path
 
 import pytest
 
 from spacy_c2r.discourse import Document, Sentence, Tree
-from spacy_c2r.formats import Failure, Inputs, Writer, parquet, record
+from spacy_c2r.formats import Failure, Fields, Inputs, Writer, parquet, record
 
 from ..trees import sn
 
@@ -61,3 +63,39 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "a.parquet").write_text("not a table")
     [failure] = Inputs(tmp_path / "a.parquet")
     assert "a.parquet: not a readable Parquet file" in failure.error
+
+
+@pytest.mark.parametrize("group_bytes", [1, 2**20])
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("mixed", [0.5, True, 2]),
+        ("mixed", [{"a": [1.5, False]}, {"a": []}]),
+        ("mixed", ["1", 1, "true", True, "word", '"word"', "null", "\ud800"]),
+        ("error", [404, {"code": 1}, "late"]),
+        ("error", [404, 500]),
+        ("deep", [json.loads('{"a":' * 99 + "1" + "}" * 99)]),
+    ],
+    ids=range(6),
+)
+def test_users_values_come_back_as_they_were(tmp_path, monkeypatch, group_bytes, key, values):
+    monkeypatch.setattr(parquet, "_GROUP_BYTES", group_bytes)
+    documents = [Document(Tree("a"), id=1, extra={key: value}) for value in values]
+    written([*documents, Failure(2, "bad")], tmp_path / "a.parquet")
+    *found, failure = Inputs(tmp_path / "a.parquet")
+    assert json.dumps([item.extra[key] for item in found]) == json.dumps(values)
+    assert "failed earlier: bad" in failure.error
+
+
+def test_a_binary_text_column_is_text(tmp_path):
+    pq.write_table(pa.table({"body": ["Café".encode(), b"\xff"]}), tmp_path / "a.parquet")
+    document, failure = Inputs(tmp_path / "a.parquet", fields=Fields("body"))
+    assert document.text == "Café" and "row 2: `body` is binary data" in failure.error
+
+
+def test_records_of_both_formats_share_a_file(tmp_path):
+    stored = Path(__file__).parents[1] / "stored"
+    documents = list(Inputs([stored / "format1.jsonl", stored / "format2.jsonl"]))
+    written(documents, tmp_path / "a.parquet")
+    found = Inputs(tmp_path / "a.parquet")
+    assert list(map(record.to_record, found)) == list(map(record.to_record, documents))

@@ -1,0 +1,78 @@
+"""HTML as the Markdown that pages, Word files and PDFs are all read into.
+
+Only blocks are marked. Emphasis and addresses would stand between the words that are parsed.
+"""
+
+import re
+from typing import Any
+
+import lxml.html
+from markdownify import MarkdownConverter
+
+_INLINE = ["a", "b", "strong", "i", "em", "del", "s", "img", "video", "hr"]
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_BLOCK_MARK = re.compile(r"(?m)^(?=#{1,6} |```|~~~|<[!?]|<(?:pre|script|style|textarea)\b)")
+# A table that is a box round prose, or lays out a page, holds what no cell of Markdown can.
+_LAYOUT_TABLES = (
+    "//table[.//table or .//pre or .//h1 or .//h2 or .//h3 or not(.//tr[count(td | th) > 1])]"
+)
+# A span of a million columns would be written out.
+_MAX_SPAN = 100
+
+
+class _Converter(MarkdownConverter):
+    def convert_sup(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        """A note's number or an exponent must not join the digits before it."""
+        return text.translate(_RAISED) if re.fullmatch(r"[\d\s,+−-]+", text) else text
+
+    def convert_p(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        return super().convert_p(element, _BLOCK_MARK.sub(r"\\", text), parent_tags)  # type: ignore[misc]
+
+    def convert_pre(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+        return f"\n\n{fence}\n{text.strip('\n')}\n{fence}\n\n" if text.strip() else ""
+
+    def convert_td(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        span = element.get("colspan", "")
+        span = min(int(span[:3]), _MAX_SPAN) if span.isdecimal() else 1
+        return f" {' '.join(text.split()).replace('|', r'\|')} |" + "  |" * (span - 1)
+
+    convert_th = convert_td
+
+    def convert_tr(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        return f"|{text}\n" if text.strip("| ") else ""
+
+    def convert_table(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        """The first row is the header, which must be as wide as any."""
+        caption, rows = [], []
+        for line in filter(str.strip, text.split("\n")):
+            (rows if line.startswith("|") else caption).append(line)
+        if rows:
+            widths = [row.count(" |") for row in rows]
+            rows[0] += "  |" * (max(widths) - widths[0])
+            rows.insert(1, "|" + " --- |" * max(widths))
+        return "\n\n" + "\n\n".join([*caption, "\n".join(rows)]) + "\n\n"
+
+
+def parse(html: str) -> lxml.html.HtmlElement:
+    # Otherwise the parser stops, without a word, at a long text or deep nesting.
+    parser = lxml.html.HTMLParser(huge_tree=True)
+    return lxml.html.document_fromstring(f"<body>{html}", parser)
+
+
+def to_markdown(root: lxml.html.HtmlElement) -> str:
+    for table in root.xpath(_LAYOUT_TABLES):
+        for part in table.xpath("(. | ./*)/tr/* | (. | ./*)/tr | thead | tbody | tfoot | ."):
+            part.tag = "div"
+    converter = _Converter(
+        bs4_options="lxml",
+        strip=_INLINE,
+        heading_style="atx",
+        bullets="-",
+        escape_asterisks=False,
+        escape_underscores=False,
+        wrap=True,
+        wrap_width=None,
+    )
+    markdown = converter.convert(lxml.html.tostring(root, encoding="unicode")).strip()
+    return markdown and f"{markdown}\n"
