@@ -1,19 +1,22 @@
 """Top-down minimum-risk decoding: the tree with the most expected correct labelled spans.
 
 A span is labelled twice, as in the two Parsevals: with the relation between its parts, and with
-its role in its parent.
+its role in its parent. All the documents of a batch are searched at once. The search is many small
+steps on the CPU, for which NumPy costs a fraction of what torch does.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
 Span = tuple[int, int]
-Options = Sequence[tuple[int, float]]  # a span's splits and their probabilities, likeliest first
-Edge = tuple[int, int, int]
+# From spans (n_spans, 2) to a logit for each of their inner boundaries, laid end to end.
+SplitScorer = Callable[[np.ndarray], np.ndarray]
+# From edges (n_edges, 3), each a start, a split and an end, to probabilities (n_edges, n_labels).
+Labeller = Callable[[np.ndarray], np.ndarray]
+# A longer span takes one split, away from its ends, which keeps the work near linear.
+MAX_SEARCHED = 400
 
 
 class Decision(NamedTuple):
@@ -24,10 +27,27 @@ class Decision(NamedTuple):
     probability: float  # that the tree has this span with this label
 
 
+class _Splits(NamedTuple):
+    """Ways to split spans. The spans are numbered as they are met, from the roots."""
+
+    edges: np.ndarray  # (n_splits, 3): start, split, end
+    spans: np.ndarray  # (n_splits, 3): the numbers of the whole, the left part and the right part
+    probabilities: np.ndarray  # given the whole
+    is_taken: np.ndarray
+
+    def select(self, rows: np.ndarray) -> _Splits:
+        return _Splits(*(column[rows] for column in self))
+
+    def shares(self) -> np.ndarray:
+        """What the pruned splits had goes to these, since most small spans lie under them all."""
+        wholes = self.spans[:, 0]
+        return self.probabilities / np.bincount(wholes, self.probabilities)[wholes]
+
+
 def decode(
     roots: Sequence[Span],
-    split_options: Callable[[list[Span]], list[Options]],
-    label_probabilities: Callable[[list[Edge]], Tensor],
+    split_logits: SplitScorer,
+    label_probabilities: Labeller,
     roles: Sequence[Sequence[int]],
     threshold: float,
     role_weight: float,
@@ -38,90 +58,119 @@ def decode(
     `threshold` or more. So 0 is exact, and 1 is greedy decoding. `roles` numbers the roles that
     each label gives its two parts, and a right role counts for `role_weight` of a right label.
     """
-    flows = _flows(roots, _explore(roots, split_options, threshold))
-    edges = list(flows)
-    if not edges:
+    if all(end - start == 1 for start, end in roots):
         return [[] for _ in roots]
-    conditionals = label_probabilities(edges).double()
-    joint = conditionals * conditionals.new_tensor([*flows.values()])[:, None]
-    marginals, role_marginals = _marginals(edges, joint, torch.tensor(roles, device=joint.device))
-    top, chosen = (marginals + role_weight * role_marginals).max(dim=1)
-    gains, labels = top.tolist(), chosen.tolist()
-    probabilities = marginals.gather(1, chosen[:, None])[:, 0].tolist()
-
-    best: dict[Span, tuple[float, int]] = {}
-    leaf = (0.0, -1)
-    for index in reversed(range(len(edges))):
-        start, split, end = edges[index]
-        total = gains[index] + best.get((start, split), leaf)[0] + best.get((split, end), leaf)[0]
-        if (start, end) not in best or total > best[start, end][0]:
-            best[start, end] = total, index
-
-    trees = []
-    for root in roots:
-        tree, stack = [], [root]
-        while stack:
-            if (span := stack.pop()) in best:
-                index = best[span][1]
-                start, split, end = edges[index]
-                tree.append(Decision(start, split, end, labels[index], probabilities[index]))
-                stack += [(split, end), (start, split)]
-        trees.append(tree)
-    return trees
+    splits = _explore(roots, split_logits, threshold)
+    splits = splits.select(np.argsort(splits.edges[:, 0] - splits.edges[:, 2], kind="stable"))
+    joint = label_probabilities(splits.edges) * _flows(splits, len(roots))[:, None]
+    marginals, role_marginals = _marginals(splits.spans, joint, np.array(roles))
+    gains = marginals + role_weight * role_marginals
+    labels = gains.argmax(axis=1)
+    chosen = np.arange(len(labels)), labels
+    columns = *splits.edges.T, labels, marginals[chosen]
+    return [
+        list(map(Decision, *(column[rows].tolist() for column in columns), strict=True))
+        for rows in _best_trees(splits.spans, gains[chosen], len(roots))
+    ]
 
 
-def _marginals(edges: Sequence[Edge], joint: Tensor, roles: Tensor) -> tuple[Tensor, Tensor]:
+def _explore(roots: Sequence[Span], split_logits: SplitScorer, threshold: float) -> _Splits:
+    """The splits to search. A round passes probability one level down, and scores the spans that
+    it reaches for the first time in one call."""
+    numbers = {root: number for number, root in enumerate(roots)}
+    new = np.array([root for root in roots if root[1] - root[0] > 1])
+    splits = _likely_splits(new, split_logits, threshold, numbers)
+    masses, arrived = np.zeros(len(numbers)), (np.arange(len(numbers)) < len(roots)).astype(float)
+    while len(rows := np.flatnonzero(arrived[splits.spans[:, 0]])):
+        masses += arrived
+        splits.is_taken[rows] |= (
+            masses[splits.spans[rows, 0]] * splits.probabilities[rows] >= threshold
+        )
+        taken = splits.select(rows[splits.is_taken[rows]])
+        flows = arrived[taken.spans[:, 0]] * taken.shares()
+        parts, extents = taken.spans[:, 1:].ravel(), taken.edges[:, [0, 1, 1, 2]].reshape(-1, 2)
+        is_new = (masses[parts] == 0) & (extents[:, 1] - extents[:, 0] > 1)
+        if is_new.any():
+            new = extents[is_new][np.unique(parts[is_new], return_index=True)[1]]
+            more = _likely_splits(new, split_logits, threshold, numbers)
+            splits = _Splits(*map(np.concatenate, zip(splits, more, strict=True)))
+            masses = np.append(masses, np.zeros(len(numbers) - len(masses)))
+        arrived = np.bincount(parts, flows.repeat(2), len(numbers))
+    return splits.select(splits.is_taken)
+
+
+def _likely_splits(
+    spans: np.ndarray, split_logits: SplitScorer, threshold: float, numbers: dict[Span, int]
+) -> _Splits:
+    """Those that could reach the threshold, and each span's likeliest, which is taken already.
+
+    Their parts are added to `numbers`.
+    """
+    counts = spans[:, 1] - spans[:, 0] - 1
+    firsts, owners = counts.cumsum() - counts, np.arange(len(spans)).repeat(counts)
+    places, lengths = np.arange(len(owners)) - firsts[owners] + 1, counts[owners] + 1
+    logits = np.zeros(len(owners))
+    if (counts > 1).any():
+        logits[lengths > 2] = split_logits(spans[counts > 1])
+    odds = np.exp(logits - np.maximum.reduceat(logits, firsts)[owners])
+    probabilities = odds / np.add.reduceat(odds, firsts)[owners]
+
+    is_searched = lengths <= MAX_SEARCHED
+    logits[~is_searched & (np.abs(2 * places - lengths) > 0.75 * lengths)] = -np.inf
+    tops = np.flatnonzero(logits == np.maximum.reduceat(logits, firsts)[owners])
+    is_likeliest = np.zeros(len(owners), bool)
+    is_likeliest[tops[np.searchsorted(tops, firsts)]] = True
+    rows = np.flatnonzero(is_likeliest | (is_searched & (probabilities > threshold)))
+
+    starts, ends = spans[owners[rows]].T
+    edges = np.stack([starts, starts + places[rows], ends], axis=1)
+    opens, closes = edges[:, [0, 0, 1]].ravel().tolist(), edges[:, [2, 1, 2]].ravel().tolist()
+    found = [numbers.setdefault(span, len(numbers)) for span in zip(opens, closes, strict=True)]
+    return _Splits(edges, np.array(found).reshape(-1, 3), probabilities[rows], is_likeliest[rows])
+
+
+def _flows(splits: _Splits, n_roots: int) -> np.ndarray:
+    """The probability that the tree has each split. They come longest span first."""
+    masses = [1.0] * n_roots + [0.0] * int(splits.spans.max())
+    for whole, left, right, share in zip(
+        *splits.spans.T.tolist(), splits.shares().tolist(), strict=True
+    ):
+        masses[left] += masses[whole] * share
+        masses[right] += masses[whole] * share
+    return np.array(masses)[splits.spans[:, 0]] * splits.probabilities
+
+
+def _marginals(
+    spans: np.ndarray, joint: np.ndarray, roles: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """For each split and label, the probability that the tree has the span with that label, and
     the expected number of the two parts that it has in the roles that the label gives them."""
-    starts, splits, ends = roles.new_tensor(edges).T
-    opens, closes = torch.stack([starts, starts, splits]), torch.stack([ends, splits, ends])
-    spans, (wholes, *parts) = (opens * (ends.max() + 1) + closes).unique(return_inverse=True)
-    labelled = joint.new_zeros(len(spans), len(roles)).index_add_(0, wholes, joint)
-    cast = joint.new_zeros(len(spans), int(roles.max()) + 1)
-    for part, role in zip(parts, roles.T, strict=True):
-        cast.index_add_(1, role, torch.zeros_like(labelled).index_add_(0, part, joint))
-    left, right = (cast[part][:, role] for part, role in zip(parts, roles.T, strict=True))
-    return labelled[wholes], left + right
+    # Most of the spans that were numbered are parts of splits that were never taken.
+    used, spans = np.unique(spans, return_inverse=True)
+    n_labels, n_roles = len(roles), roles.max() + 1
+    wholes = spans[:, :1] * n_labels + np.arange(n_labels)
+    left, right = (spans[:, 1 + side, None] * n_roles + roles[:, side] for side in range(2))
+    labelled, cast = np.bincount(wholes.ravel(), joint.ravel()), np.zeros(len(used) * n_roles)
+    for part in (left, right):
+        np.add.at(cast, part.ravel(), joint.ravel())
+    return labelled[wholes], cast[left] + cast[right]
 
 
-def _explore(
-    roots: Sequence[Span], split_options: Callable[[list[Span]], list[Options]], threshold: float
-) -> dict[Span, Options]:
-    """The splits to search in each span. A round scores all its new spans in one call."""
-    options: dict[Span, Options] = {}
-    searched: dict[Span, Options] = {}
-    masses: dict[Span, float] = defaultdict(float)
-    arrived = {root: 1.0 for root in roots if root[1] - root[0] > 1}
-    while arrived:
-        if new := [span for span in arrived if span not in options]:
-            options.update(zip(new, split_options(new), strict=True))
-        passed: dict[Span, float] = defaultdict(float)
-        for span, extra in arrived.items():
-            mass = masses[span] = masses[span] + extra
-            best, *others = options[span]
-            searched[span] = [best, *(other for other in others if mass * other[1] >= threshold)]
-            _pass_down(span, searched[span], extra, passed)
-        arrived = passed
-    return searched
-
-
-def _flows(roots: Sequence[Span], searched: dict[Span, Options]) -> dict[Edge, float]:
-    """The probability that the tree has each searched split, longest spans first."""
-    masses: dict[Span, float] = defaultdict(float, dict.fromkeys(roots, 1.0))
-    flows = {}
-    for span in sorted(searched, key=lambda span: span[0] - span[1]):
-        _pass_down(span, searched[span], masses[span], masses)
-        for split, probability in searched[span]:
-            flows[span[0], split, span[1]] = masses[span] * probability
-    return flows
-
-
-def _pass_down(span: Span, options: Options, mass: float, masses: dict[Span, float]) -> None:
-    # The pruned splits' share goes to the others, since most small spans lie under them all.
-    mass /= sum(probability for _, probability in options)
-    start, end = span
-    for split, probability in options:
-        if split - start > 1:
-            masses[start, split] += mass * probability
-        if end - split > 1:
-            masses[split, end] += mass * probability
+def _best_trees(spans: np.ndarray, gains: np.ndarray, n_roots: int) -> list[list[int]]:
+    """The splits, parents first, with the greatest total gain under each root."""
+    wholes, lefts, rights = spans.T.tolist()
+    totals: dict[int, float] = {}
+    best: dict[int, int] = {}
+    for row, gain in reversed(list(enumerate(gains.tolist()))):
+        total = gain + totals.get(lefts[row], 0.0) + totals.get(rights[row], 0.0)
+        if total > totals.get(wholes[row], -1.0):
+            totals[wholes[row]], best[wholes[row]] = total, row
+    trees = []
+    for root in range(n_roots):
+        tree, stack = [], [root]
+        while stack:
+            if (whole := stack.pop()) in best:
+                tree.append(row := best[whole])
+                stack += rights[row], lefts[row]
+        trees.append(tree)
+    return trees

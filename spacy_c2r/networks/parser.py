@@ -6,21 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from . import decoding, oracle
 from .content import ContentInput
-from .decoding import Decision, Edge, Options, Span
+from .decoding import Decision, Span
 from .layers import LayerMix, average
 from .oracle import NO_LABEL, GoldNode
 from .spans import Spans
 from .units import SENTENCE, Batch, Units, hide_paragraphs
 
 Builder = Callable[..., Any]
-# A longer span takes one split, away from its ends, which keeps the work near linear.
-MAX_SEARCHED = 400
 _MAX_CROP = 30
 _MAX_CANDIDATES = 8192
 
@@ -127,12 +126,13 @@ class Parser(nn.Module):
         self, documents: Sequence[Units], roles: Sequence[Sequence[int]]
     ) -> list[list[Decision]]:
         """Each document's nodes, less those inside its given subtrees."""
+        if all(len(units.starts) == 1 for units in documents):
+            return [[] for _ in documents]
         batch = Batch(documents)
-        prepared = self(batch)
-        leaves = _Leaves(batch)
+        prepared, leaves = self(batch), _Leaves(batch)
         trees = decoding.decode(
             leaves.roots,
-            partial(self._split_options, leaves, prepared),
+            partial(self._split_logits, leaves, prepared),
             partial(self._label_probabilities, leaves, prepared),
             roles,
             self.threshold,
@@ -153,36 +153,37 @@ class Parser(nn.Module):
         logits = splitter.split_logits(splitter.read(prepared[member], spans), spans)
         return (spans.starts + 1 + spans.candidates.argmax(logits)).tolist()
 
-    def _split_options(
-        self, leaves: _Leaves, prepared: list[Any], extents: list[Span]
-    ) -> list[Options]:
-        bounds = leaves.edges.new_tensor(extents)
+    def _split_logits(
+        self, leaves: _Leaves, prepared: list[Any], extents: np.ndarray
+    ) -> np.ndarray:
+        extents = leaves.edges[extents]
         # Scoring in portions keeps the candidates' hidden layer in the processor's cache.
-        portions = (bounds[:, 1] - bounds[:, 0]).cumsum(0) // _MAX_CANDIDATES
-        options: list[Options] = []
-        for portion in bounds.split(portions.unique_consecutive(return_counts=True)[1].tolist()):
-            spans = Spans(leaves.batch, *leaves.edges[portion].T)
+        portions = (extents[:, 1] - extents[:, 0]).cumsum() // _MAX_CANDIDATES
+        results = []
+        for portion in np.split(extents, np.flatnonzero(np.diff(portions)) + 1):
+            spans = Spans(leaves.batch, *leaves.columns(portion))
             logits = average(
                 splitter.split_logits(splitter.read(states, spans), spans)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
-            logits = logits[leaves.opens[spans.candidates.rows]] / self.temperature
-            options += _likely_splits(Spans(leaves.batch, *portion.T), logits, self.threshold)
-        return options
+            results.append(logits[leaves.opens[spans.candidates.rows]])
+        return torch.cat(results).numpy(force=True) / self.temperature
 
     def _label_probabilities(
-        self, leaves: _Leaves, prepared: list[Any], edges: list[Edge]
-    ) -> Tensor:
-        probabilities = []
-        for portion in leaves.edges.new_tensor(edges).split(_MAX_CANDIDATES):
-            starts, splits, ends = leaves.edges[portion].T
+        self, leaves: _Leaves, prepared: list[Any], edges: np.ndarray
+    ) -> np.ndarray:
+        results = []
+        for first in range(0, len(edges), _MAX_CANDIDATES):
+            starts, splits, ends = leaves.columns(
+                leaves.edges[edges[first : first + _MAX_CANDIDATES]]
+            )
             spans = Spans(leaves.batch, starts, ends)
             logits = average(
                 splitter.label_logits(splitter.read(states, spans), spans, splits)
                 for splitter, states in zip(self.splitters, prepared, strict=True)
             )
-            probabilities.append(logits.softmax(dim=1))
-        return torch.cat(probabilities).cpu()
+            results.append(logits.softmax(dim=1))
+        return torch.cat(results).numpy(force=True)
 
 
 class _Leaves:
@@ -198,28 +199,11 @@ class _Leaves:
             self.roots.append((n_leaves, n_leaves := n_leaves + sum(own)))
             opens += own
         self.batch = batch
-        self.opens = torch.tensor([*opens, True], device=batch.starts.device)
-        self.edges = self.opens.nonzero()[:, 0]  # the EDU at which each leaf starts
+        self.opens = torch.tensor(opens, device=batch.starts.device)
+        self.edges = np.flatnonzero([*opens, True])  # the EDU at which each leaf starts
 
-
-def _likely_splits(spans: Spans, logits: Tensor, threshold: float) -> list[Options]:
-    candidates = spans.candidates
-    probabilities = candidates.log_softmax(logits).exp()
-    lengths = candidates.lengths[candidates.owners] + 1
-    searched = lengths <= MAX_SEARCHED
-    central = (2 * (candidates.positions + 1) - lengths).abs() <= 0.75 * lengths
-    kept = searched & (probabilities >= threshold)
-    best = candidates.argmax(torch.where(searched | central, logits, -torch.inf))
-    kept[candidates.offsets + best] = True
-    order = kept.nonzero()[:, 0]
-    order = order[probabilities[order].argsort(descending=True, stable=True)]
-    options: list[Any] = [[] for _ in spans.starts.tolist()]
-    columns = (
-        values[order].tolist() for values in (candidates.owners, candidates.rows, probabilities)
-    )
-    for owner, split, probability in zip(*columns, strict=True):
-        options[owner].append((split, probability))
-    return options
+    def columns(self, rows: np.ndarray) -> tuple[Tensor, ...]:
+        return torch.from_numpy(rows.T.copy()).to(self.opens.device).unbind()
 
 
 def _with_subtrees(

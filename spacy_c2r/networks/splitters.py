@@ -17,9 +17,8 @@ from .units import Batch
 
 
 class _Table(NamedTuple):
-    rows: Tensor
+    rows: Tensor  # laid out as `Splits.rows` expects
     salience: Tensor  # prefix sums
-    n_edus: int
 
 
 class _SplitEncoder(nn.Module):
@@ -34,27 +33,29 @@ class _SplitEncoder(nn.Module):
         self.project = Linear(in_width, 6 * width, bias=False)
         self.shapes = nn.Parameter(0.05 * torch.randn(N_SHAPES, width))
 
-    def prepare(self, states: Tensor, salience: Tensor, batch: Batch) -> _Table:
-        *edges, left, right = (0.5 * self.project(states)).chunk(6, dim=1)
-        sums = [_prefix_sums(values * salience, batch) for values in (left, right)]
-        rows = torch.cat([self.shapes, *edges, *sums])
-        return _Table(rows, _prefix_sums(salience, batch)[:, 0], len(states))
+    def rows(self, states: Tensor, salience: Tensor, batch: Batch) -> Tensor:
+        width = self.shapes.shape[1]
+        projected = self.project(0.5 * states)
+        sums = _prefix_sums(projected[:, 4 * width :] * salience, batch)
+        return torch.cat([self.shapes, projected.reshape(-1, width), sums.view(-1, width)])
 
     def forward(self, table: _Table, splits: Splits) -> Tensor:
-        n_edus, blocks = table.n_edus, torch.arange(4, device=table.rows.device)
-        edges = N_SHAPES + blocks * n_edus + splits.edus
-        prefixes = N_SHAPES + 4 * n_edus + blocks // 2 * len(table.salience) + splits.prefixes
-        totals = table.salience[splits.prefixes]
-        means = (totals[:, 1::2] - totals[:, ::2]).reciprocal().repeat_interleave(2, dim=1)
-        rows = torch.cat([splits.shapes, edges, prefixes], dim=1)
-        weights = functional.pad(means * (blocks % 2 * 2 - 1), (rows.shape[1] - 4, 0), value=1.0)
-        return functional.embedding_bag(rows, table.rows, mode="sum", per_sample_weights=weights)
+        # Each prefix sum is divided by its part's salience, with a minus sign at the part's start.
+        totals = table.salience.take(splits.prefixes)
+        means = (totals - table.salience.take(splits.opposites)).reciprocal()
+        weights = functional.pad(means, (splits.rows.shape[1] - 4, 0), value=1.0)
+        hidden = functional.embedding_bag(
+            splits.rows, table.rows, mode="sum", per_sample_weights=weights
+        )
+        return hidden.relu_()
 
 
 def _prefix_sums(values: Tensor, batch: Batch) -> Tensor:
     # Each document starts again from zero, so its rounding owes nothing to its neighbours.
-    parts = values.split(batch.sizes)
-    return torch.cat([functional.pad(part.cumsum(dim=0), (0, 0, 1, 0)) for part in parts])
+    zero = values.new_zeros(1, values.shape[1])
+    return torch.cat(
+        [rows for part in values.split(batch.sizes) for rows in (zero, part.cumsum(0))]
+    )
 
 
 class TableSplitter(nn.Module):
@@ -74,23 +75,25 @@ class TableSplitter(nn.Module):
     def prepare(self, states: Tensor, batch: Batch) -> tuple[_Table, _Table]:
         # Bounded, so that differences of prefix sums stay accurate.
         salience = (2.5 * (self.salience(states) / 2.5).tanh()).exp()
+        totals = _prefix_sums(salience, batch)[:, 0]
         return (
-            self.split_encoder.prepare(states, salience, batch),
-            self.label_encoder.prepare(states, salience, batch),
+            _Table(self.split_encoder.rows(states, salience, batch), totals),
+            _Table(self.label_encoder.rows(states, salience, batch), totals),
         )
 
     def read(self, tables: tuple[_Table, _Table], spans: Spans) -> Any:
         return tables
 
     def split_logits(self, tables: tuple[_Table, _Table], spans: Spans) -> Tensor:
-        return self.split_output(self.split_encoder(tables[0], spans.all_splits).relu())[:, 0]
+        return self.split_output(self.split_encoder(tables[0], spans.all_splits))[:, 0]
 
     def split_losses(self, logits: Tensor, spans: Spans, gold: Tensor) -> Tensor:
         return -spans.candidates.log_softmax(logits)[gold]
 
     def label_logits(self, tables: tuple[_Table, _Table], spans: Spans, splits: Tensor) -> Tensor:
-        chosen = Splits(spans.batch, spans.starts, splits, spans.ends)
-        return self.label_output(self.dropout(self.label_encoder(tables[1], chosen).relu()))
+        return self.label_output(
+            self.dropout(self.label_encoder(tables[1], spans.split_at(splits)))
+        )
 
 
 class LSTMSplitter(nn.Module):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_c2r.networks import oracle
+from spacy_c2r.networks import decoding, oracle
 from spacy_c2r.networks.context import ParagraphContext
 from spacy_c2r.networks.decoding import decode
 from spacy_c2r.networks.oracle import GoldNode
@@ -28,15 +28,14 @@ class RandomModel:
         self.splits = cache(lambda start, end: rng.dirichlet(np.ones(end - start - 1)))
         self.labels = cache(lambda start, split, end: rng.dirichlet(np.ones(len(ROLES))))
 
-    def options(self, spans):
-        ranked = (enumerate(self.splits(*span), span[0] + 1) for span in spans)
-        return [sorted(options, key=lambda option: -option[1]) for options in ranked]
+    def logits(self, spans):
+        return np.log(np.concatenate([self.splits(*span) for span in spans.tolist()]))
 
     def probabilities(self, edges):
-        return torch.from_numpy(np.array([self.labels(*edge) for edge in edges]))
+        return np.array([self.labels(*edge) for edge in edges.tolist()])
 
     def decode(self, roots, threshold, role_weight):
-        return decode(roots, self.options, self.probabilities, ROLES, threshold, role_weight)
+        return decode(roots, self.logits, self.probabilities, ROLES, threshold, role_weight)
 
 
 def all_trees(start, end):
@@ -148,6 +147,23 @@ def test_a_threshold_of_one_is_greedy(seed):
     for start, split, end, label, _ in trees[0] + trees[2]:
         assert split == start + 1 + model.splits(start, end).argmax()
         assert label == model.labels(start, split, end).argmax()
+
+
+@pytest.mark.parametrize("threshold", [0.01, 0.1])
+def test_pruned_search_gives_whole_trees_whatever_the_batch(threshold):
+    model, roots = RandomModel(0), [(0, 1), (1, 3), (3, 40), (40, 41), (41, 60)]
+    trees = model.decode(roots, threshold, 0.2)
+    assert trees == [model.decode([root], threshold, 0.2)[0] for root in roots]
+    for (start, end), tree in zip(roots, trees, strict=True):
+        assert sorted(decision.split for decision in tree) == list(range(start + 1, end))
+
+
+def test_a_long_span_splits_away_from_its_ends(monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_SEARCHED", 10)
+    [tree] = RandomModel(0).decode([(0, 300)], 0.02, 0.2)
+    assert len(tree) == 299
+    for start, split, end, *_ in tree:
+        assert end - start <= 10 or min(split - start, end - split) >= (end - start) / 8
 
 
 @pytest.mark.parametrize("seed", range(15))
