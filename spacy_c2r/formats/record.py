@@ -1,16 +1,15 @@
-"""Our JSON record: as a dictionary, and as a .json or JSON Lines file."""
+"""Our JSON record: as a dictionary, and as a line of JSON."""
 
 import json
 import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ..discourse import Branch, Document, Edu, SecondaryEdge, Sentence, Signal, Tree
 from ..discourse.offsets import trim
 from ..discourse.signals import Extent, check_units
 from .failure import Failure
-from .text import decode
 
 FORMAT = 2
 OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
@@ -87,49 +86,6 @@ def dumps(item: Document | Failure) -> str:
     record = item._asdict() if isinstance(item, Failure) else to_record(item)
     line = json.dumps(record, ensure_ascii=False)
     return _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
-
-
-def load_lines(lines: Iterable[bytes]) -> Iterator[Document | Failure]:
-    """JSON Lines. Blank lines are skipped, and a bad line does not stop the rest."""
-    for number, data in enumerate(lines, 1):
-        try:
-            if not (line := decode(data, number)).strip():
-                continue
-            record = _parse(line, number)
-        except ValueError as error:
-            yield Failure(number, str(error))
-        else:
-            yield read(record, number, f"line {number}: ")
-
-
-def load_all(data: str | bytes, default_id: Any = None) -> Iterator[Document | Failure]:
-    """A .json file: one record, or a list of them."""
-    value = _parse(decode(data))
-    if isinstance(value, list):
-        for number, record in enumerate(value, 1):
-            yield read(record, number, f"record {number}: ")
-    else:
-        yield read(value, default_id, "")
-
-
-def _parse(source: str, line: int | None = None) -> Any:
-    try:
-        return json.loads(source)
-    except json.JSONDecodeError as error:
-        problem = f"line {line or error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
-        if line is None and error.msg == "Extra data":
-            problem += " (a file with one record a line needs the suffix .jsonl)"
-    except RecursionError, ValueError:
-        problem = f"line {line or 1}: the JSON is nested too deeply, or has a number too long"
-    raise ValueError(problem)
-
-
-def read(record: Any, default_id: Any, place: str) -> Document | Failure:
-    """`from_record`, with a Failure whose cause starts with `place` instead of an exception."""
-    try:
-        return from_record(record, default_id)
-    except ValueError as error:
-        return Failure(_id(record, default_id), f"{place}{error}")
 
 
 def _id(record: Any, default_id: Any) -> Any:

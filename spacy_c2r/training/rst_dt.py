@@ -6,15 +6,12 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-import spacy
-from spacy.language import Language
-
 from ..discourse import Document, Edu, Tree
 from ..discourse.label_sets import rst_dt_class
 from ..discourse.transforms import binarize
 from ..formats import dis
 from ..formats.text import decode
-from .corpus import guess_sentences
+from ..views.sentences import guess_sentences
 
 _TREES = "RSTtrees-WSJ-main-1.0"
 # How many word characters a paragraph's start may lie from an EDU's, since the two files differ.
@@ -32,9 +29,9 @@ def read_splits(folder: Path, dev_list: Path) -> Iterator[tuple[str, list[Docume
         raise ValueError(f"{dev_list} names documents not in TRAINING: {', '.join(missing)}")
     if not dev or dev == training.keys():
         raise ValueError(f"{dev_list} must name some of the documents in TRAINING, and not all")
-    nlp, paths = spacy.blank("en"), training | test
+    paths = training | test
     for split, names in {"train": training.keys() - dev, "dev": dev, "test": test}.items():
-        yield split, [_read_document(nlp, paths[name]) for name in sorted(names)]
+        yield split, [_read_document(paths[name]) for name in sorted(names)]
 
 
 def relation_class(label: str) -> str:
@@ -51,7 +48,7 @@ def _name(file_name: str) -> str:
     return file_name.partition(".")[0]
 
 
-def _read_document(nlp: Language, path: Path) -> Document:
+def _read_document(path: Path) -> Document:
     try:
         # Mapped before parsing, so that nuclei whose labels differ only in a suffix are one list.
         source = re.sub(
@@ -64,7 +61,7 @@ def _read_document(nlp: Language, path: Path) -> Document:
             tree = _with_breaks(tree, _paragraph_openers(decode(raw.read_bytes()), tree.edu_texts))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    return Document(tree, guess_sentences(nlp, tree), _name(path.name))
+    return Document(tree, guess_sentences(Document(tree)), _name(path.name))
 
 
 def _paragraph_openers(raw: str, edus: Sequence[str]) -> set[int]:

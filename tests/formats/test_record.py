@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from spacy_c2r.formats import Failure, record
+from spacy_c2r.formats import Failure, json_files, record
 
 RECORD = {
     "format": 1,
@@ -65,7 +65,7 @@ def test_bad_lines_do_not_stop_the_stream():
         b'"a string"',
         b'{"text": "last"}',
     ]
-    first, *failures, last = record.load_lines(lines)
+    first, *failures, last = json_files.load_lines(lines)
     assert (first.id, first.text, last.id, last.text) == (1, "first", 9, "last")
     assert [failure.id for failure in failures] == [3, "x", "y", 6, 7, 8]
     causes = ["not valid JSON", "`text` is missing", "too long", "UTF-8", "deeply", "JSON object"]
@@ -74,10 +74,10 @@ def test_bad_lines_do_not_stop_the_stream():
 
 
 def test_a_json_file_holds_a_record_or_a_list():
-    assert [item.id for item in record.load_all('{"text": "a"}', "file")] == ["file"]
-    assert [item.id for item in record.load_all('[{"text": "a"}, {"text": "b"}]')] == [1, 2]
+    assert [item.id for item in json_files.load_all('{"text": "a"}', "file")] == ["file"]
+    assert [item.id for item in json_files.load_all('[{"text": "a"}, {"text": "b"}]')] == [1, 2]
     with pytest.raises(ValueError, match=r"\.jsonl"):
-        list(record.load_all('{"text": "a"}\n{"text": "b"}'))
+        list(json_files.load_all('{"text": "a"}\n{"text": "b"}'))
 
 
 def test_a_written_record_is_one_line_for_any_reader():

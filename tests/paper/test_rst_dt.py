@@ -1,6 +1,5 @@
 import pytest
 
-from spacy_c2r.discourse.layout import paragraph_starts
 from spacy_c2r.training import rst_dt
 from tests.paper.imitation import MAIN, write_rst_dt
 
@@ -15,7 +14,7 @@ def read(corpus):
 
 
 def paragraph_openings(document):
-    return [document.text[start:].split()[0] for start in paragraph_starts(document.text)]
+    return [document.text[start:].split()[0] for start, *_ in document.blocks]
 
 
 @pytest.mark.parametrize("inside", [".", "data", MAIN])
