@@ -11,6 +11,8 @@ _Rows = list[list[str]]
 
 
 def dumps(report: _Report) -> str:
+    if "pairs" in report:
+        return _agreement(report)
     blocks = [f"Documents scored: {report['documents']}"]
     if failures := report["not_scored"]:
         blocks[0] += f"\nNot scored: {len(failures)}"
@@ -31,11 +33,34 @@ def dumps(report: _Report) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _agreement(report: _Report) -> str:
+    """A column for each pair, with the annotators numbered to keep it narrow."""
+    pairs = report["pairs"]
+    names = list(dict.fromkeys(name for pair in pairs for name in pair["annotators"]))
+    titles = ["+".join(str(names.index(name) + 1) for name in p["annotators"]) for p in pairs]
+    columns = [*pairs, report["mean"]]
+    rows = [["Documents", *(str(pair["documents"]) for pair in pairs), ""]]
+    if any(only := [len(pair["segmentation_only"]) for pair in pairs]):
+        rows.append(["For segmentation only", *map(str, only), ""])
+    for metric in report["mean"]["f1"]:
+        rows.append([f"{_title(metric)} F1", *(percent(c["f1"].get(metric)) for c in columns)])
+    for label in report["mean"]["kappa"]:
+        rows.append([f"{label} kappa", *(_kappa(c["kappa"][label]) for c in columns)])
+    lines = [printable(f"{number} {name}") for number, name in enumerate(names, 1)]
+    if failures := report["not_scored"]:
+        lines.append(f"Not scored: {len(failures)}")
+    return "\n".join([*lines, "", table(["Agreement", *titles, "Mean"], rows), ""])
+
+
+def _kappa(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
 def _system(report: _Report) -> Iterator[str]:
     yield _counts("Score", {_title(metric): score for metric, score in report["scores"].items()})
     if not report["relations"]:
         return
-    kappas = [[name, "-" if k is None else f"{k:.3f}"] for name, k in report["kappa"].items()]
+    kappas = [[name, _kappa(value)] for name, value in report["kappa"].items()]
     yield table(["On shared spans", "Kappa"], kappas)
     lengths = [
         [name, *(percent(scores[m]["f1"]) for m in PARSEVAL_METRICS), str(scores["span"]["gold"])]

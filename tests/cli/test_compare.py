@@ -108,3 +108,81 @@ def test_draws_the_trees_and_spares_its_inputs(tmp_path, capsys):
     assert "causal-cause" in page and "causal-result" in page
     assert main(["compare", *files, "--output", "b.json"]) == 1
     assert "is an input" in capsys.readouterr().err
+
+
+def test_several_annotators_get_pairwise_and_mean_agreement(compare, capsys):
+    folders = [
+        save("ann", "rs3", a=GOLD, b=GOLD),
+        save("bo", "dis", a=RELABELLED, b=GOLD),
+        save("cy", "json", a=GOLD),
+    ]
+    result = compare(*folders, "--agreement", status=1)
+    assert [(*pair["annotators"], pair["documents"]) for pair in result["pairs"]] == [
+        ("ann", "bo", 2),
+        ("ann", "cy", 1),
+        ("bo", "cy", 1),
+    ]
+    full = [pair["f1"]["original_full"] for pair in result["pairs"]]
+    assert full == pytest.approx([5 / 6, 1, 2 / 3])
+    assert result["mean"]["f1"]["original_full"] == pytest.approx(5 / 6)
+    assert [failure["error"] for failure in result["not_scored"]] == [
+        "b: cy has no document with this id"
+    ]
+    for key, means in compare(*folders[::-1], "--agreement", status=1)["mean"].items():
+        assert means == pytest.approx(result["mean"][key])
+    assert compare(*folders, "--agreement", "--coarse", status=1)["mean"]["kappa"]["relation"] == 1
+
+    assert main(["compare", *folders, save("di", "edus", a=GOLD, b=GOLD)]) == 1
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert "Agreement 1+2 1+3 1+4 2+3 2+4 3+4 Mean" in lines
+    assert "original Parseval full F1 83.3 100.0 - 66.7 - - 83.3" in lines
+
+
+def test_an_annotator_given_twice_is_refused(capsys):
+    assert main(["compare", save("a.rs3", a=GOLD), "./a.rs3", "--agreement"]) == 1
+    assert "given twice" in capsys.readouterr().err
+
+
+def labelled(name, relation):
+    return save(name, a=ns(relation, "Rents rose,", "so we left."))
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "f1"),
+    [
+        ("topic-change", "topic-comment", 0),
+        ("topic-shift", "Topic-Drift", 1),
+        ("purpose", "enablement", 1),
+    ],
+)
+def test_rst_dt_is_scored_by_its_own_classes(compare, gold, predicted, f1):
+    result = compare(labelled("a.dis", gold), labelled("b.dis", predicted), "--coarse")
+    assert result["scores"]["original_full"]["f1"] == f1
+
+
+@pytest.mark.parametrize("gap", ["\t", ",", ";", "  "])
+def test_other_labels_need_a_mapping_file(compare, capsys, tmp_path, gap):
+    files = labelled("a.dis", "volitional-result"), labelled("b.dis", "nonvolitional-result")
+    assert main(["compare", *files, "--coarse"]) == 1
+    assert "give --classes" in capsys.readouterr().err
+    mapping = f"\ufeff# mine\r\nVolitional-Result{gap}result\r\nnonvolitional-result{gap}result\r\n"
+    (tmp_path / "classes.txt").write_text(mapping, encoding="utf-8")
+    assert list(compare(*files, "--classes", "classes.txt")["relations"]) == ["result"]
+    assert main(["compare", *files, "--classes", "classes.txt", "-o", "classes.txt", "--overwrite"])
+    assert "is an input" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("mapping", "message"),
+    [
+        ("a\tb\nc", "line 2 needs"),
+        ("a\tb\nA\tc", "second class"),
+        ("", "no label"),
+        (None, "takes gum"),
+    ],
+)
+def test_a_bad_mapping_file_is_refused(capsys, tmp_path, mapping, message):
+    if mapping is not None:
+        (tmp_path / "classes.txt").write_text(mapping)
+    assert main(["compare", labelled("a.dis", "a"), "a.dis", "--classes", "classes.txt"]) == 1
+    assert message in capsys.readouterr().err
