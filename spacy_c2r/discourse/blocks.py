@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from .layout import Line, Style, find_lines, paragraphs, wrap_width
+from .layout import Line, find_lines, find_wrapping, paragraphs
 from .markdown import Construct, Kind, constructs
 
 
@@ -28,11 +28,11 @@ class Block(NamedTuple):
 def find_blocks(text: str) -> tuple[Block, ...]:
     """The blocks in order. Between them is only white space, and filler such as `<br>`."""
     runs = [(fixed, list(run)) for fixed, run in groupby(_marked_lines(text), _fixed_construct)]
-    width = wrap_width([line for fixed, run in runs if not fixed for line, _ in run])
+    wrapping = find_wrapping([line for fixed, run in runs if not fixed for line, _ in run])
     # Markdown that leaves blank lines between its paragraphs may have a sentence to a line.
     is_markdown = any(fixed and fixed.kind != "paragraph" for fixed, _ in runs)
     is_spaced = any(line.after_blank for fixed, run in runs if not fixed for line, _ in run[1:])
-    style, blocks = Style(width, is_markdown and is_spaced), []
+    style, blocks = wrapping._replace(soft_breaks=is_markdown and is_spaced), []
     for fixed, run in runs:
         if fixed:
             blocks.append(Block(run[0][0].start, run[-1][0].end, fixed.kind, fixed.level))

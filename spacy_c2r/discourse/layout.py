@@ -10,11 +10,17 @@ from .filler import without_filler
 _LINE = re.compile(r"\S(?:[^\n\r\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\u2028\u2029]")
 _QUOTE_MARKS = re.compile(r"(?:>\s*)*")
-_BULLET = r"[•◦▪‣●■►➢✓✔\ue000-\uf8ff]|[^\w\s.,;:!?…&%=/|$£€<\"'`“”‘’«»()\[\]{}]{1,3}\s|o(?:\t|  )"
+# Arrows, shapes, dingbats and the private characters of symbol fonts need no space after them.
+_BULLET = (
+    r"[•‣⁃·∙\u2190-\u21ff\u25a0-\u27bf\ue000-\uf8ff]\ufe0f?|[-–](?=[^\W\d])|o(?:\t|  )"
+    r"|[^\w\s.,;:!?…&%=/|$£€<\"'`“”‘’«()\[\]{}]{1,3}\s"
+)
 _NUMBER = (
-    r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4})[.)]\s|\(?[A-Z]\)\s|(?:\d+\.)+\d+\s+(?=[A-Z])"
+    r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[IVX]{2,4})[.)]\s|\(?[A-Z]\)\s"
+    r"|(?:\d{1,3}\.)+\d{1,3}\s+(?=[A-Z])"
 )
 LIST_MARKER = re.compile(f"{_BULLET}|{_NUMBER}")
+_STOP = re.compile(r"\.(?:\s|$)")
 _CLOSED = re.compile(r"[.!?:…。！？][\"'’”)\]*_]*$")
 _PAGE_NUMBER = re.compile(r"[-–\[( ]*(?:page )?\d{1,4}(?: of \d+)?[-–\]) ]*", re.IGNORECASE)
 _NEVER_LAST = re.compile(r"\s(?:the|an?|of|and|or|but|nor|than|whose|its|their|our|your|my)$")
@@ -50,6 +56,11 @@ class Line(NamedTuple):
         return len(self.text.split(maxsplit=_LONGEST_HEADING)) <= _LONGEST_HEADING
 
     @property
+    def is_title(self) -> bool:
+        words = self.text[:_WIDEST_WRAP].split()
+        return 2 * sum(word[0].isupper() for word in words) > len(words) and words[-1][0].isupper()
+
+    @property
     def dangles(self) -> bool:
         """Whether it ends as no sentence or heading does."""
         ending = self.text[-8:]
@@ -57,9 +68,14 @@ class Line(NamedTuple):
 
 
 class Style(NamedTuple):
-    """The width that a text was wrapped to, and whether it breaks lines between sentences."""
+    """How a text breaks its lines.
 
-    width: int | None
+    `width` is what it was wrapped to, if it was; `is_filled`, whether most of many lines reach it.
+    With `soft_breaks`, a line may end between two sentences of a paragraph.
+    """
+
+    width: int | None = None
+    is_filled: bool = False
     soft_breaks: bool = False
 
 
@@ -108,31 +124,34 @@ def _goes_on(first: Line, line: Line, following: Line, style: Style) -> bool:
     if line.is_closed:
         return wrapped or (style.soft_breaks and not line.text.endswith(":") and not first.is_item)
     if not following.text[:1].islower():
-        return wrapped or (not line.is_short and bool(_SELDOM_LAST.search(line.text[-8:])))
-    if first.text[:1].islower():
-        # Messages typed without capitals or stops, unless they fill a page's width.
-        return (wrapped and len(line.text) > 45) or (following.text.endswith(".") and wrapped)
-    return wrapped or not (line is first and _is_heading(line, following))
+        runs_on = style.soft_breaks or bool(_SELDOM_LAST.search(line.text[-8:]))
+        return wrapped or (runs_on and not line.is_short and not first.is_item)
+    if first.text[:1].islower() or following.text.startswith(("i ", "i'", "i’")):
+        # Messages are typed without capitals or stops, and the longest only seems to be wrapped.
+        return wrapped and (style.is_filled or bool(_STOP.search(f"{line.text} {following.text}")))
+    return not (line is first and _is_heading(line, following))
 
 
 def _is_heading(line: Line, following: Line) -> bool:
     """Whether a line is a heading, though the next starts in lower case."""
     if not line.is_short or line.is_item or _SELDOM_LAST.search(line.text) or line.text[-1] == ",":
         return False
-    is_name = not following.first_word.islower() or not following.first_word[:3].isalpha()
-    is_title = line.text.istitle() or line.text.isupper()
-    return len(following.text) > 2 * len(line.text) and (is_name or is_title)
+    is_name = not following.first_word.islower() or following.first_word[1:2].isdigit()
+    return len(following.text) > 1.5 * len(line.text) and (is_name or line.is_title)
 
 
 def _spans_gap(first: Line, line: Line, following: Line) -> bool:
     """Whether a sentence goes on after blank lines, as it does over the end of a page."""
     if line.is_closed or following.is_item or following.quote_depth != line.quote_depth:
         return False
-    if (line is first and line.is_short and not line.dangles) or first.text[:1].islower():
+    if first.text[:1].islower():
         return False
-    if following.first_word[:1].islower() and following.first_word.islower():
-        is_address = bool(re.search(r"[/@]|\w\.\w", following.first_word))
-        return not is_address and (line.text[-1:].isalnum() or line.text.endswith((",", "-")))
+    if line is first and (line.is_short or line.is_title) and not line.dangles:
+        return False
+    word = following.first_word
+    if word[:1].islower() and word.islower():
+        is_label = bool(re.search(r"[/@:]|\w\.\w", word))
+        return not is_label and (line.text[-1:].isalnum() or line.text.endswith((",", "-")))
     return not line.is_short and bool(_NEVER_LAST.search(line.text[-8:]))
 
 
@@ -141,23 +160,24 @@ def _is_full(line: Line, following: Line, width: int) -> bool:
     return len(line.text) + 1 + len(following.first_word) > 0.85 * width
 
 
-def wrap_width(lines: Sequence[Line]) -> int | None:
-    """The width that the text was wrapped to, if it was."""
+def find_wrapping(lines: Sequence[Line]) -> Style:
     broken = [(a, b) for a, b in pairwise(lines) if b.text and not b.after_blank]
     lengths = sorted(len(line.text) for line, _ in broken if " " in line.text)
     if not lengths:
-        return None
+        return Style()
     width = lengths[len(lengths) * 95 // 100]
     full = [(line, after) for line, after in broken if _is_full(line, after, width)]
     open_ended = [after for line, after in full if not line.is_closed]
     # A heading or a list item may fill a line too, but the next one does not go on in lower case.
     continued = sum(not after.text[0].isupper() and not after.is_item for after in open_ended)
     evidence = continued >= len(full) / 4 or (len(open_ended) > len(full) / 2 and width >= 60)
-    return width if full and evidence and width <= _WIDEST_WRAP else None
+    if not (full and evidence and width <= _WIDEST_WRAP):
+        return Style()
+    return Style(width, is_filled=len(full) >= max(3, 0.75 * len(broken)) and width > 45)
 
 
 def paragraph_starts(text: str) -> list[int]:
     lines = list(find_lines(text))
     return (
-        [first.start for first, _ in paragraphs(lines, Style(wrap_width(lines)))] if lines else []
+        [first.start for first, _ in paragraphs(lines, find_wrapping(lines))] if lines else []
     )

@@ -11,53 +11,61 @@ from ..discourse.layout import LIST_MARKER
 from .words import Mask, Words
 
 _OPENING_MARKS = re.compile(rf"(?:>\s*)*(?:#{{1,6}}\s+)?(?:{LIST_MARKER.pattern})?\s*")
-_EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
-_EMOJI_RUN = re.compile(rf"{_EMOJI}(?:[ \ufe0f\u200d\U000e0020-\U000e007f]|{_EMOJI})*")
-_SPACED_ELLIPSIS = re.compile(r"\.(?:[ \xa0]\.){2,}(\s+[a-z])?")
-_DOTTED_NAME = re.compile(r"\.(?<=\w\.)\w")
-_INLINE_MARKER = re.compile(
+_EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|[:;](?<=\s.)-?[()DP](?!\S)"
+_EMOJI_RUN = re.compile(rf"(?:{_EMOJI})(?:[ \ufe0f\u200d\U000e0020-\U000e007f]|{_EMOJI})*")
+_SPACED_ELLIPSIS = re.compile(r"\.(?:[ \xa0]\.){2,}")
+_DOT_IN_NAME = re.compile(r"\.(?<=\w\.)[A-Za-z]")
+_NUMBER = re.compile(
     r"(?<!\S)(\(?(?:\d{1,3}\.){0,4})(\d{1,3}|[a-z])([.)]|(?<=\.\d))\s+(?=[“\"]?[A-Z])"
 )
-_BEFORE_MARKER = re.compile(r"(?:(?:[a-z]{3}|\d|[)\]])[.!?][\"”]?|:)\s+$")
-_CITES_NUMBER = re.compile(r"\b(?:figs?|eqn?s?|vols?|art|sect?|chap|para|tab|ref)\.\s+$", re.I)
+_AFTER_SENTENCE = re.compile(r"(?:(?:[a-z]{3}|\d|[)\]])[.!?][\"”]?|:)\s+$")
+_AFTER_CITATION = re.compile(r"\b(?:figs?|eqn?s?|vols?|nos?|art|sect?|ch|para|pp?)\.\s+$", re.I)
+# American news puts the day straight after the verb, where it reads like the start of the clause.
+_SAID_ON_DAY = re.compile(
+    r"(?:said|announced|reported|confirmed|warned|acknowledged|told \w+)"
+    r"(\s+(?:late |early )?(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?: morning| night)?\s+)"
+    r"(?=(?:that|the|an?|he|she|it|they|his|her|its|their|there)\s+[^\W\d])"
+)
 
 Extent = tuple[int, int]
 
 
 class Boundaries(NamedTuple):
-    """The words that start a sentence, those that start no unit, and those in a table or code."""
+    """For each word, whether it must start a sentence, must start an EDU, or can start neither.
 
-    certain: Mask
+    `enclosed` words are inside a table or code.
+    """
+
+    sentences: Mask
+    edus: Mask
     barred: Mask
     enclosed: Mask
 
 
 def find_boundaries(words: Words) -> Boundaries:
     text, blocks = words.text, words.blocks
-    starts = [block.start for block in blocks]
-    markers = list(_inline_markers(text, starts))
-    after_emoji = []
-    # In each of these ranges no unit starts, but at its first character.
-    kept = [(start, end + 1) for start, end in markers]
-    for block in blocks:
-        marks = _OPENING_MARKS.match(text, block.start, block.end)
-        kept.append((block.start, marks.end() + 1 if marks else block.start))
-    for run in () if text.isascii() else _EMOJI_RUN.finditer(text):
-        kept.append((run.start() - 1, run.end()))
-        before, after = text[max(0, run.start() - 2) : run.start()], text[run.end() : run.end() + 1]
-        if before.rstrip().endswith((".", "!", "?")) and after.isalnum():
-            after_emoji.append(run.end())
-    kept += [(dots.start() - 1, dots.end()) for dots in _SPACED_ELLIPSIS.finditer(text)]
+    block_starts = [block.start for block in blocks]
+    markers = list(_inline_markers(text, block_starts))
+    starts = [start for start, _ in markers]
+    markers += [m.span() for b in blocks if (m := _OPENING_MARKS.match(text, b.start, b.end))]
+    days = [match.span(1) for match in _SAID_ON_DAY.finditer(text)] if "day" in text else []
+
+    # No unit starts inside these ranges, after their first character.
+    unbroken = [*days, *((start, end + 1) for start, end in markers)]
+    unbroken += [(dots.start() - 1, dots.end()) for dots in _SPACED_ELLIPSIS.finditer(text)]
     run_ons = {run_on.start for run_on in words.run_ons}
-    kept += [
-        dot.span()
-        for dot in _DOTTED_NAME.finditer(text)
-        if dot.end() - 1 not in run_ons and dot[0].isascii()
-    ]
+    unbroken += [dot.span() for dot in _DOT_IN_NAME.finditer(text) if dot.end() - 1 not in run_ons]
+    for start, end in (run.span() for run in _EMOJI_RUN.finditer(text)):
+        unbroken.append((start - 1, end))
+        follows_stop = text[max(0, start - 2) : start].rstrip().endswith((".", "!", "?"))
+        if follows_stop and text[end : end + 1].isalnum():
+            starts.append(end)
+
     enclosed = _inside(words, (block[:2] for block in blocks if not block.is_prose))
-    openings = words.mask([0, *starts])
-    certain = openings | (words.mask([*after_emoji, *(start for start, _ in markers)]) & ~enclosed)
-    return Boundaries(certain, (enclosed | _inside(words, kept)) & ~certain, enclosed & ~openings)
+    sentences = words.mask([0, *block_starts]) | (words.mask(starts) & ~enclosed)
+    edus = sentences | (words.mask(end for _, end in days) & ~enclosed)
+    barred = (enclosed | _inside(words, unbroken)) & ~edus
+    return Boundaries(sentences, edus, barred, enclosed & ~sentences)
 
 
 def _inside(words: Words, extents: Iterable[Extent]) -> Mask:
@@ -70,15 +78,27 @@ def _inside(words: Words, extents: Iterable[Extent]) -> Mask:
 
 
 def _inline_markers(text: str, block_starts: list[int]) -> Iterator[Extent]:
-    """Numbers such as `2.1.` or `(b)` that open sentences, and count up within one block."""
-    previous: dict[tuple[int, str, str], tuple[int, Extent]] = {}
-    for match in _INLINE_MARKER.finditer(text):
+    """Numbers such as `2.1.` or `(b)` that open sentences, unlike the 2 of `in room 2. Then`.
+
+    They count up within a block, from one that stands where a sentence can start.
+    """
+    series: list[list[tuple[Extent, bool]]] = []
+    awaited: dict[tuple[int, str, int, str], list[tuple[Extent, bool]]] = {}
+    for match in _NUMBER.finditer(text):
         start, (prefix, count, ending) = match.start(), match.groups()
         block, before = bisect_right(block_starts, start) - 1, text[max(0, start - 8) : start]
-        if block < 0 or _CITES_NUMBER.search(before):
+        if block < 0 or _AFTER_CITATION.search(before):
             continue
-        if start == block_starts[block] or _BEFORE_MARKER.search(before):
-            number, series = int(count) if count.isdigit() else ord(count), (block, prefix, ending)
-            if series in previous and number == previous[series][0] + 1:
-                yield from (previous[series][1], match.span())
-            previous[series] = number, match.span()
+        number = int(count) if count.isdigit() else ord(count)
+        opens = start == block_starts[block] or bool(_AFTER_SENTENCE.search(before))
+        members = awaited.pop((block, prefix, number, ending), [])
+        if members or opens:
+            if not members:
+                series.append(members)
+            members.append((match.span(), opens or ending == ")"))
+            awaited[block, prefix, number + 1, ending] = members
+        if opens and "." in prefix and ending == ".":
+            yield match.span()
+    for members in series:
+        if len(members) > 2 or (len(members) == 2 and members[1][1]):
+            yield from (extent for extent, _ in members)

@@ -42,26 +42,27 @@ class EduSegmenter(HeadPipe):
         if prediction is None:
             set_sentence_starts(doc, words, np.zeros(0, bool))
             return
-        certain, barred, enclosed = find_boundaries(words)
-        _, edu, sentence = prediction.cpu().numpy().T * ~barred
+        rules = find_boundaries(words)
+        _, edu, sentence = prediction.cpu().numpy().T * ~rules.barred
         marks = sentence_marks(doc, words)
-        is_marked, is_undecided = marks == 1, marks == 0
+        known = marks == 1
         if not given.sentences:
-            conflicts = (certain & (marks == -1)) | (barred & is_marked)
+            conflicts = (rules.sentences & (marks == -1)) | (rules.barred & known)
             if conflicts.any() and is_split_by_punctuation(doc):
                 clear_sentence_starts(doc)
-                is_marked &= ~barred
-            is_marked &= ~enclosed
-        certain |= is_marked
+                known &= ~rules.barred
+            known &= ~rules.enclosed
+        known |= rules.sentences
         if given.tree.edus:
             opens = (sentence > 0.5) | words.mask(item.start for item in given.tree.edus)
         else:
-            opens = certain | (edu + sentence > 0.5)
+            opens = known | rules.edus | (edu + sentence > 0.5)
             chances = np.array(self.confidences((edu + sentence)[opens]))
-            confidences = np.where(certain[opens], 1.0, chances).tolist()
+            confidences = np.where((known | rules.edus)[opens], 1.0, chances).tolist()
             edus = [Edu(*e, c) for e, c in zip(words.extents(opens), confidences, strict=True)]
             storage.set_tree(doc, Tree(words.text, edus), is_parsed=False)
-        set_sentence_starts(doc, words, certain | (opens & (sentence > edu) & is_undecided))
+        found = opens & (sentence > edu) & (marks == 0) & ~rules.edus
+        set_sentence_starts(doc, words, known | found)
 
     def training_pair(self, example: Example, words: Words) -> tuple[Units, Tensor] | None:
         reference = example.reference
