@@ -1,21 +1,26 @@
-"""ROUGE F1 against GUM's human summaries, beside the lead baseline at the same length."""
+"""ROUGE F1 against GUM's human summaries, beside the lead and the ranking without the tree.
+
+On `train`, it also fits both rankings and prints their weights.
+"""
 
 import re
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from parses import arguments, gold_and_parsed
+from parses import arguments, gain, gold_and_parsed
 from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
-import spacy_c2r
-from spacy_c2r.discourse import Document, Tree
-from spacy_c2r.views.summary import MAX_WORDS, UnitName
+from spacy_c2r.discourse import Document
+from spacy_c2r.views.clauses import Clauses
+from spacy_c2r.views.salience import WEIGHTS, Features, word_features
+from spacy_c2r.views.summary import MAX_WORDS, UnitName, summary
 
 METRICS = ("rouge1", "rouge2", "rougeL")
 SCORER = RougeScorer(METRICS, use_stemmer=True)
+WITHOUT_TREE = Features(-2.19, 0.88, -0.24, 0.61, 0.77, -1.29, 0.68, 0.96, 0)
 
 
 def human_summaries(gum: Path, name: str) -> list[str]:
@@ -32,16 +37,8 @@ def rouge(texts: list[str], references: list[list[str]]) -> NDArray[np.float64]:
     return 100 * np.array(scores)
 
 
-def ours(document: Document, unit: UnitName = "sentence") -> str:
-    return " ".join(excerpt.text for excerpt in spacy_c2r.summarize(document, unit=unit))
-
-
-def without_relations(document: Document) -> Document:
-    return replace(document, tree=Tree(document.text, document.tree.edus))
-
-
-def without_types(document: Document) -> Document:
-    return replace(document, sentences=tuple(s._replace(ndp=None) for s in document.sentences))
+def ours(document: Document, unit: UnitName = "sentence", weights: Features = WEIGHTS) -> str:
+    return " ".join(excerpt.text for excerpt in summary(document, MAX_WORDS, unit, weights))
 
 
 def lead_sentences(document: Document) -> str:
@@ -54,17 +51,39 @@ def lead_words(document: Document, like: str) -> str:
     return " ".join(document.text.split()[: len(like.split())])
 
 
+def fit(documents: list[Document], references: list[list[str]]) -> None:
+    """Logistic regression, by Newton's method, of whether a word is in the human summary."""
+    tokenize = DefaultTokenizer(use_stemmer=True).tokenize
+    words = [word_features(Clauses(document)) for document in documents]
+    stems = {word: set(tokenize(word)) for word in set().union(*words)}
+    summaries = [set(tokenize(several[0])) for several in references]
+    features = np.array([row for text in words for row in text.values()], dtype=float)
+    is_used = np.array([
+        bool(stems[word]) and stems[word] <= used
+        for text, used in zip(words, summaries, strict=True)
+        for word in text
+    ])  # fmt: skip
+    for name, inputs in (("WEIGHTS", features), ("WITHOUT_TREE", features[:, :-1])):
+        weights = np.zeros(inputs.shape[1])
+        for _ in range(10):
+            predicted = 1 / (1 + np.exp(-inputs @ weights))
+            curvature = inputs.T * (predicted * (1 - predicted)) @ inputs
+            weights -= np.linalg.solve(curvature, inputs.T @ (predicted - is_used))
+        print(name, weights.round(2).tolist())
+
+
 def main() -> None:
     args = arguments(__doc__)
-    documents = [parsed for _, parsed in gold_and_parsed(args)]
-    references = [human_summaries(args.gum, document.id) for document in documents]
+    gold, documents = map(list, zip(*gold_and_parsed(args), strict=True))
+    references = [human_summaries(args.gum, document.id) for document in gold]
+    if args.split == "train":
+        fit(documents, references)
     summaries = [ours(document) for document in documents]
     systems = {
         "summarize": summaries,
         "summarize, EDUs": [ours(document, "edu") for document in documents],
-        "without the tree": [ours(without_relations(document)) for document in documents],
-        "without content types": [ours(without_types(document)) for document in documents],
-        "lead, as many words": list(map(lead_words, documents, summaries, strict=False)),
+        "without the tree": [ours(document, weights=WITHOUT_TREE) for document in documents],
+        "lead, as many words": list(map(lead_words, documents, summaries, strict=True)),
         "lead, whole sentences": list(map(lead_sentences, documents)),
     }
     scores = {name: rouge(texts, references) for name, texts in systems.items()}
@@ -73,12 +92,10 @@ def main() -> None:
     for name, texts in systems.items():
         words = np.mean([len(text.split()) for text in texts])
         print(f"{name:22}{words:8.1f}", *(f"{mean:7.1f}" for mean in scores[name].mean(axis=0)))
-
-    gains = scores["summarize"] - scores["lead, as many words"]
-    resampled = np.random.default_rng(0).choice(gains, (2000, len(gains))).mean(axis=1)
-    lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0)
-    for metric, gain, low, high in zip(METRICS, gains.mean(axis=0), lows, highs, strict=True):
-        print(f"{metric} over lead: {gain:+.1f} (95% interval {low:+.1f} to {high:+.1f})")
+    for name in ("without the tree", "lead, as many words"):
+        for column, metric in enumerate(METRICS):
+            difference = gain(scores["summarize"][:, column], scores[name][:, column])
+            print(f"{metric} over {name}: {difference}")
 
 
 if __name__ == "__main__":

@@ -1,99 +1,113 @@
-"""Extractive summaries: the most salient units that fit a budget and do not repeat each other."""
+"""Extractive summaries: the units that hold the most salient words within a budget."""
 
 import heapq
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from math import log
-from statistics import fmean
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from itertools import groupby
+from math import log, log1p
+from typing import Literal
 
-from ..discourse import Document, Tree
-from ..discourse.dependencies import dependencies
-from .excerpts import UNSPACED, Excerpt, check_budget
-from .salience import salience
-from .sentences import sentence_ranges
+from ..discourse import Document
+from .clauses import Clauses, count_words
+from .excerpts import Excerpt, check_budget
+from .furniture import is_furniture, story_sentences
+from .salience import WEIGHTS, Features, salience, satellite_depths
+from .units import units
 
 UnitName = Literal["sentence", "edu"]
 MAX_WORDS = 60
 
-_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
-# Length stands in for a list of stop words, and needs no language.
-_TERM = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]{{4,}}")
-# Without "she denies", what she denies would read as a fact.
-_INSEPARABLE = re.compile(r"same.?unit|attribution-negative", re.IGNORECASE)
-_NOVELTY, _FLOOR = 1.5, 0.5
-_FRAGMENT_WORDS = 3
+_FRAGMENT_WORDS, _MOST_REPEATS = 3, 3
+# Word counts say little in a text with fewer sentences than any in GUM, so the tree gains weight.
+_SHORT_TEXT, _SATELLITE = 20, 3.0
 
 
-class _Unit(NamedTuple):
-    """Pieces of text that are taken together or not at all."""
-
-    pieces: list[Excerpt]
-    n_words: int
-    terms: tuple[str, ...]
-    salience: float
-
-
-def summary(document: Document, max_words: int, unit: UnitName = "sentence") -> list[Excerpt]:
+def summary(
+    document: Document, max_words: int, unit: UnitName = "sentence", weights: Features = WEIGHTS
+) -> list[Excerpt]:
     """Whole sentences or EDUs in text order; none if none is short enough."""
     check_budget("max_words", max_words)
     if unit not in ("sentence", "edu"):
         raise ValueError(f"unit must be 'sentence' or 'edu', not {unit!r}")
-    chosen = _select(list(_units(document, unit)), max_words)
-    return sorted(piece for each in chosen for piece in each.pieces)
+    clauses = Clauses(document)
+    chosen = sorted(_Selection(clauses, unit, weights).fill(max_words))
+    if unit == "edu":
+        return [clauses.excerpt(index, index + 1) for index in chosen]
+    return [clauses.excerpt(*key) for key, _ in groupby(chosen, clauses.sentence_of.__getitem__)]
 
 
-def _units(document: Document, unit: UnitName) -> Iterator[_Unit]:
-    tree, scores = document.tree, salience(document)
-    singles = [(index, index + 1) for index in range(len(tree.edus))]
-    for group in _rejoin(tree, singles if unit == "edu" else sentence_ranges(document)):
-        offsets = [(tree.edus[start].start, tree.edus[end - 1].end) for start, end in group]
-        pieces = [Excerpt(start, end, tree.text[start:end]) for start, end in offsets]
-        text = " ".join(piece.text for piece in pieces)
-        terms = tuple(dict.fromkeys(_TERM.findall(text.casefold())))
-        score = fmean(score for start, end in group for score in scores[start:end])
-        yield _Unit(pieces, len(_WORD.findall(text)), terms, score)
+class _Selection:
+    """Greedy, by the salience of a unit's words for its length. A word is worth less each time."""
 
+    def __init__(self, clauses: Clauses, unit: UnitName, weights: Features):
+        story = set(story_sentences(clauses))
+        self.units = units(clauses, story, unit == "edu")
+        sizes = list(map(count_words, clauses.texts))
+        self.sizes = [sum(sizes[index] for index in edus) for edus, _ in self.units]
+        self.words = [
+            tuple(word for index in edus for word in clauses.words[index]) for edus, _ in self.units
+        ]
+        self.salience = salience(clauses, weights)
+        self.worth, self.uses = dict(self.salience), Counter[str]()
+        self.taken: set[int] = set()
+        self.too_long: set[int] = set()
+        emphasis = _SATELLITE * max(_SHORT_TEXT / (len(clauses.sentences) or 1) - 1, 0)
+        depths = satellite_depths(clauses.document.tree)
+        self.penalties = {
+            number: emphasis * log1p(min(depths[index] for index in edus))
+            for number, (edus, _) in enumerate(self.units)
+            if clauses.sentence_of[edus[0]] in story
+            and not (unit == "edu" and is_furniture(clauses, (edus[0], edus[-1] + 1)))
+        }
 
-def _rejoin(tree: Tree, ranges: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
-    """Group the ranges of EDUs that an inseparable relation links."""
-    group_of = [group for extent in ranges for group in [[extent]] * (extent[1] - extent[0])]
-    for index, link in enumerate(dependencies(tree)):
-        if link.head is None or not _INSEPARABLE.fullmatch(link.relation or ""):
-            continue
-        small, large = sorted((group_of[index], group_of[link.head]), key=len)
-        if small is not large:
-            large += small
-            for start, end in small:
-                group_of[start:end] = [large] * (end - start)
-    return list({id(group): group for group in group_of}.values())
+    def fill(self, budget: int) -> Iterator[int]:
+        """The EDUs to take."""
+        # Scores fall as words are used, so only the top of the queue needs scoring again.
+        queue = sorted(self._entry(number, {number}) for number in self.penalties)
+        left, is_filling, said = budget, False, set()
+        while queue and left:
+            _, number = heapq.heappop(queue)
+            if self.words[number] in said:
+                continue
+            group = self._with_needs(number, left)
+            size = sum(self.sizes[member] for member in group)
+            # Once better units no longer fit, the spare words must not go to "Yes." or "See above."
+            if not group or (is_filling and size <= _FRAGMENT_WORDS):
+                is_filling = left < budget
+                continue
+            current = self._entry(number, group)
+            if queue and current > queue[0]:
+                heapq.heappush(queue, current)
+                continue
+            left -= size
+            self.taken |= group
+            for member in group:
+                said.add(self.words[member])
+                self._use(self.words[member])
+                yield from self.units[member].edus
 
+    def _entry(self, number: int, group: set[int]) -> tuple[float, int]:
+        words = dict.fromkeys(word for member in group for word in self.words[member])
+        size = sum(self.sizes[member] for member in group) + _FRAGMENT_WORDS
+        worth = sum(map(self.worth.__getitem__, words))
+        return self.penalties[number] - log(1e-6 + worth / size), number
 
-def _select(units: Sequence[_Unit], budget: int) -> Iterator[_Unit]:
-    """Greedily, by salience and by how densely a unit has recurring terms not yet covered."""
-    uncovered = Counter(term for unit in units for term in unit.terms)
+    def _with_needs(self, number: int, budget: int) -> set[int]:
+        """A unit and all that it still needs, or nothing if they are over the budget."""
+        group, pending = set(), [number]
+        while pending:
+            member = pending.pop()
+            if member in group or member in self.taken:
+                continue
+            budget -= self.sizes[member]
+            if budget < 0 or member in self.too_long:
+                self.too_long.add(number)
+                return set()
+            group.add(member)
+            pending += self.units[member].needs
+        return group
 
-    def entry(index: int) -> tuple[float, int]:
-        unit = units[index]
-        density = sum(uncovered[term] for term in unit.terms) / (unit.n_words + 3)
-        return -unit.salience - _NOVELTY * log(_FLOOR + density), index
-
-    # Scores only fall, so the best unit is found by rescoring the top of the queue alone.
-    queue = sorted(map(entry, range(len(units))))
-    left, is_filling = budget, False
-    while queue:
-        _, index = heapq.heappop(queue)
-        n_words = units[index].n_words
-        # Once better units no longer fit, the spare words must not go to "Yes." or "Photo: AP".
-        if n_words > left or (is_filling and n_words <= _FRAGMENT_WORDS):
-            is_filling = left < budget
-            continue
-        current = entry(index)
-        if queue and current > queue[0]:
-            heapq.heappush(queue, current)
-            continue
-        left -= n_words
-        for term in units[index].terms:
-            del uncovered[term]
-        yield units[index]
+    def _use(self, words: tuple[str, ...]) -> None:
+        for word in set(words):
+            self.uses[word] += 1
+            self.worth[word] *= self.salience[word] * (self.uses[word] < _MOST_REPEATS)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from spacy_c2r import dependencies, summarize
@@ -53,9 +55,69 @@ def test_the_pieces_of_a_unit_come_together_without_what_interrupts_them():
     assert texts(tree, 2, unit="edu") == []
 
 
-def test_a_denied_claim_keeps_its_denial():
-    tree = sn("attribution-negative", "The port denies", "that it sank.")
-    assert texts(tree, 5, unit="edu") == []
+@pytest.mark.parametrize(
+    "relation", ["attribution-positive", "elaboration-additional", "context-circumstance"]
+)
+@pytest.mark.parametrize("join", [ns, sn, nn])
+@pytest.mark.parametrize(
+    "clauses",
+    [
+        ("The mayor denied", "that the bridge was unsafe."),
+        ("Engineers doubt", "the old dam will hold."),
+        ("She never said", "that the hull was sound."),
+        ("If it snows,", "the mountain pass will close."),
+        ("The firm will cut jobs,", "unless sales recover."),
+        ("The vote was rigged,", "the loser claims."),
+        ("Myth:", "the lake has no bottom."),
+        ("No ship", "carrying grain has sunk."),
+        ("He did not leave", "because he was angry."),
+    ],
+)
+def test_no_label_parts_a_clause_from_its_source_condition_or_governor(clauses, join, relation):
+    document = with_sentences(join(relation, *clauses), [0])
+    length = len(document.text.split())
+    assert texts(document, length - 1, unit="edu") == []
+    assert texts(document, length, unit="edu") == list(clauses)
+
+
+@pytest.mark.parametrize("relation", ["attribution-positive", "contingency-condition"])
+def test_labels_guard_a_clause_in_other_languages(relation):
+    tree = sn(relation, "Laut dem Amt,", "ist die alte Brücke sicher.")
+    assert texts(tree, 7, unit="edu") == []
+
+
+def test_a_condition_binds_a_clause_that_the_parser_put_outside_it():
+    tree = nn(
+        "joint-list", "Buses stop,", ns("contingency-condition", "schools shut", "if it snows.")
+    )
+    assert texts(tree, 6, unit="edu") == []
+
+
+def test_a_dependent_clause_needs_its_governor():
+    tree = ns("causal-result", "A very old iron water pipe burst on Monday,", "flooding homes.")
+    assert texts(tree, 8, unit="edu") == []
+
+
+@pytest.mark.parametrize("unit", ["sentence", "edu"])
+def test_a_later_sentence_of_a_quotation_keeps_its_speaker(unit):
+    opening = ns("attribution-positive", '"It is a very long story,"', "the accused man said.")
+    document = with_sentences(nn("joint-other", opening, '"Police planted evidence."'), [0, 2])
+    assert texts(document, 5, unit=unit) == []
+    assert " ".join(texts(document, 13, unit=unit)) == document.text
+
+
+@pytest.mark.parametrize("unit", ["sentence", "edu"])
+def test_room_to_spare_goes_neither_to_repeats_nor_to_furniture(unit):
+    lines = ["OSLO (Reuters) -", "Friday, May 8, 2009", "By Ann Lee", "Rents rose fast.", "---"]
+    lines += ["Photo: city archive", "RENTS rose fast!", "Sign up for our letter.", "Pay fell."]
+    types = ["not_applicable" if "Sign" in line else "main_event" for line in lines]
+    document = with_sentences(nn("joint-list", *lines), types=types)
+    assert texts(document, 100, unit=unit) == ["Rents rose fast.", "Pay fell."]
+
+
+def test_a_text_that_is_all_not_applicable_still_has_a_summary():
+    document = with_sentences(Tree.from_texts(["Stir the sauce."]), types=["not_applicable"])
+    assert texts(document) == ["Stir the sauce."]
 
 
 def test_a_tree_without_sentences_is_split_at_final_punctuation():
@@ -71,6 +133,8 @@ def test_each_ideograph_counts_as_a_word():
 def test_summaries_are_whole_units_in_order_within_the_budget(unit):
     for seed in range(80):
         document, budget = random_document(seed), 1 + seed
+        sentences = tuple(sentence._replace(ndp=None) for sentence in document.sentences)
+        document = replace(document, sentences=sentences)
         edus = document.tree.edus
         units = [item[:2] for item in (edus if unit == "edu" else document.sentences)]
         pieces = summarize(document, budget, unit=unit)
@@ -80,7 +144,10 @@ def test_summaries_are_whole_units_in_order_within_the_budget(unit):
         taken = [any(start <= edu.start < end for start, end in chosen) for edu in edus]
         for index, link in enumerate(dependencies(document)):
             assert link.relation != "same-unit" or taken[index] == taken[link.head]
-        assert [piece[:2] for piece in summarize(document, 1000, unit=unit)] == units
+        for branch in document.tree.branches:
+            if branch.relation == "attribution-positive":
+                source, content = branch.parts[:: 1 if branch.nuclearity == "SN" else -1]
+                assert any(taken[slice(*source)]) or not any(taken[slice(*content)])
 
 
 @pytest.mark.parametrize("document", huge_documents())
