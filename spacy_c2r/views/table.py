@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from ..discourse import Document
@@ -64,8 +65,13 @@ def rows(document: Document) -> list[Row]:
 
 def csv_rows(document: Document) -> str:
     """A document's lines of CSV, to follow HEADER."""
+    return csv_lines(row.values() for row in rows(document))
+
+
+def csv_lines(lines: Iterable[Iterable[object]]) -> str:
+    """CSV that is safe to open in a spreadsheet."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(_cell, row.values()) for row in rows(document))
+    csv.writer(buffer).writerows(map(_cell, line) for line in lines)
     return buffer.getvalue()
 
 
