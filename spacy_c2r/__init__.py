@@ -5,7 +5,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.answers import causes as causes
+    from .api.answers import concordance as concordance
+    from .api.answers import main_event as main_event
+    from .api.answers import statements as statements
     from .api.chunks import chunk as chunk
+    from .api.habits import add_to as add_to
+    from .api.habits import set_spans as set_spans
     from .api.pictures import render as render
     from .api.summaries import summarize as summarize
     from .api.trees import dependencies as dependencies
@@ -17,12 +23,18 @@ if TYPE_CHECKING:
 
 __version__ = "0.4.0"
 _MODULES = {
+    "add_to": "habits",
+    "causes": "answers",
     "chunk": "chunks",
+    "concordance": "answers",
     "dependencies": "trees",
     "find": "trees",
+    "main_event": "answers",
     "nuclei": "trees",
     "render": "pictures",
     "sentence_tree": "trees",
+    "set_spans": "habits",
+    "statements": "answers",
     "summarize": "summaries",
     "table": "trees",
     "to_csv": "trees",

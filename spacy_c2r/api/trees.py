@@ -20,7 +20,9 @@ def sentence_tree(doc: Doc | Stored) -> Tree:
 
 def find(doc: Doc | Stored, relation: str) -> list[Node]:
     """The nodes with a relation such as `causal-cause`, or any of a class such as `causal`."""
-    return structure.find(with_spans(doc, document_of(doc).tree), relation)
+    document = document_of(doc)
+    tree = with_spans(doc, document.tree)
+    return [Node(tree, branch.start, branch.end) for branch in structure.find(document, relation)]
 
 
 def dependencies(doc: Doc | Stored) -> list[_dependencies.Dependency]:

@@ -7,7 +7,16 @@ from importlib import import_module
 from ..formats.console import run_command
 
 # Each is a module here with HELP, add_arguments(parser) and run(args) -> exit status.
-COMMANDS: tuple[str, ...] = ("parse", "convert", "compare", "evaluate", "summarize", "chunk")
+COMMANDS: tuple[str, ...] = (
+    "parse",
+    "convert",
+    "compare",
+    "evaluate",
+    "summarize",
+    "chunk",
+    "extract",
+    "stats",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -15,7 +15,25 @@ def test_nuclei_leave_out_satellites_and_keep_every_member_of_a_list():
 def test_find_takes_a_relation_or_its_class():
     assert [(node.start, node.end) for node in find(FERRY, "causal")] == [(2, 6)]
     assert find(FERRY, "Causal-Result") == find(FERRY, "causal")
-    assert find(FERRY, "causal-cause") == find(FERRY, "caus") == []
+    assert find(FERRY, "causal-cause") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("casual", "causal"), ("result", "causal-result"), ("xyz", "joint-list")]
+)
+def test_a_mistyped_relation_is_an_error_that_lists_the_near_ones(name, advice):
+    with pytest.raises(ValueError, match=f"'{name}' is not a relation.*{advice}"):
+        find(FERRY, name)
+
+
+def test_a_tree_of_another_treebank_may_lack_a_relation_unless_it_declares_them_all():
+    tree = ns("Reason", "Ships slowed,", "for fuel was dear.")
+    assert len(find(tree, "reason")) == 1
+    assert find(tree, "cause") == find(ns("elaboration", "A.", "B."), "cause") == []
+    declared = Document(tree, relations=frozenset({("Reason", False), ("cause", False)}))
+    assert find(declared, "cause") == []
+    with pytest.raises(ValueError, match="did you mean reason"):
+        find(declared, "raeson")
 
 
 def test_the_sentence_tree_drops_the_relations_inside_sentences():
