@@ -72,7 +72,10 @@ def test_a_treebank_file_keeps_its_edus(tiny_pipeline, tmp_path, nlp):
 
 
 def test_lists_are_flat_in_rs3(tiny_pipeline, tmp_path, story, monkeypatch):
-    nested = [Branch(0, 3, (1,), "NN", "joint-list"), Branch(1, 3, (2,), "NN", "joint-list")]
+    nested = [
+        Branch(0, 3, (1,), "NN", "joint-list", 0.9),
+        Branch(1, 3, (2,), "NN", "joint-list", 0.9),
+    ]
     found = Document(Tree.from_texts(["one,", "two,", "three."], nested))
     monkeypatch.setattr(
         "spacy_c2r.pipeline.parsing.parse_documents", lambda *_, **__: iter([found])

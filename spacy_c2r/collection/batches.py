@@ -75,8 +75,9 @@ class BatchParser:
         # The first texts leave the common words in spaCy's caches. After them a zone keeps the
         # vocabulary from growing with every word that it sees.
         is_warm = self._n_characters > _REMEMBERED_CHARACTERS
-        with self._nlp.memory_zone() if is_warm else nullcontext():
-            parsed = iter(self._parse(documents))
+        nlp = self._nlp
+        with nlp.memory_zone() if is_warm else nullcontext():
+            parsed = iter(self._parse(nlp, documents))
         return [next(parsed) if isinstance(item, Document) else item for item in batch]
 
     def attempt(self, batch: Batch) -> Batch | Exception:
@@ -110,19 +111,19 @@ class BatchParser:
         parser = dict(self._nlp.components).get("rst_parser")
         return frozenset(getattr(parser, "relations", ()))
 
-    def _parse(self, documents: list[Document]) -> Batch:
+    def _parse(self, nlp: Language, documents: list[Document]) -> Batch:
         from ..pipeline.parsing import parse_documents
 
         try:
-            if (length := max(len(d.text) for d in documents)) > self._nlp.max_length:
+            if (length := max(len(d.text) for d in documents)) > nlp.max_length:
                 raise ValueError(
                     f"the text has {length:,} characters, and the limit is "
-                    f"{self._nlp.max_length:,}: split it into several documents"
+                    f"{nlp.max_length:,}: split it into several documents"
                 )
-            parsed = parse_documents(self._nlp, documents, batch_size=len(documents))
+            parsed = parse_documents(nlp, documents, len(documents), keep_nodes=self.keep_nodes)
             return [replace(d, relations=d.relations | self._relations) for d in parsed]
         except Exception as error:
             cause = str(error) if isinstance(error, ValueError) else repr(error)
         if len(documents) == 1:
             return [Failure(documents[0].id, f"{documents[0].id}: {cause}")]
-        return [item for document in documents for item in self._parse([document])]
+        return [item for document in documents for item in self._parse(nlp, [document])]

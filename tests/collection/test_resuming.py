@@ -213,8 +213,9 @@ def test_an_interrupted_overwrite_continues(tiny_pipeline, tmp_path, parsed_ids,
     assert [item.text for item in read(output)][2:] == [TEXTS[0]] * 2
     # The leave to overwrite was given for one input.
     assert parse(tiny_pipeline, named(tmp_path / "other.jsonl", TEXTS[2]), "-o", output) == 1
+    parsed_ids.clear()
     assert parse(*arguments) == 0
-    assert [item.text for item in read(output)] == [TEXTS[1]] * 4 and parsed_ids == [*"abcdabcd"]
+    assert [item.text for item in read(output)] == [TEXTS[1]] * 4 and parsed_ids == [*"cd"]
     assert not list(tmp_path.glob(".*unfinished*"))
 
 
