@@ -36,7 +36,7 @@ OUTPUTS: dict[str, Target] = {
     **TARGETS,
     "spacy": TARGETS["jsonl"]._replace(
         dumps=lambda document: _docbin().dumps(document),
-        loses=("signals", "secondary edges", "token annotations"),
+        loses=("signals", "secondary edges", "token annotations", "halves of surrogate pairs"),
         packer=lambda: _docbin().pack,
     ),
     "html": Target(

@@ -1,7 +1,6 @@
 """Our records as the rows of a Parquet file. pyarrow is optional, so it is imported on use."""
 
 import json
-import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import IO, Any
 from ..discourse import Document
 from .failure import Failure
 from .fields import Fields
-from .text import decode
+from .text import SURROGATE, decode, without_surrogates
 
 _READ_ROWS = 64
 _GROUP_BYTES = 2**24
@@ -19,7 +18,6 @@ _GROUP_BYTES = 2**24
 _MIXED = {b"c2r": b"json"}
 # Arrow refuses to read a schema that is much deeper.
 _MAX_DEPTH = 20
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def load_all(stream: IO[bytes], fields: Fields) -> Iterator[Document | Failure]:
@@ -100,6 +98,8 @@ def _pack(lines: IO[bytes], output: IO[bytes]) -> None:
     with ParquetWriter(output, schema) as writer:
         for rows in _groups(lines):
             for row in rows:
+                if "text" in row:
+                    row["text"] = without_surrogates(row["text"])
                 known = (key for key in as_text if row.get(key) is not None)
                 row.update({key: _cell(row[key], key in mixed) for key in known})
             writer.write_table(pa.Table.from_pylist(rows, schema))
@@ -124,7 +124,7 @@ def _groups(lines: IO[bytes]) -> Iterator[list[dict[str, Any]]]:
 def _cell(value: Any, is_reversible: bool) -> str:
     if not isinstance(value, str):
         value = json.dumps(value, ensure_ascii=False)
-    elif is_reversible and (_from_cell(value) is not value or _SURROGATE.search(value)):
+    elif is_reversible and (_from_cell(value) is not value or SURROGATE.search(value)):
         value = json.dumps(value)
     return value.encode(errors="backslashreplace").decode()
 

@@ -118,5 +118,5 @@ def _print(text: str) -> None:
 
 
 def _encode(text: str, is_terminal: bool) -> bytes:
-    # An id or another key may hold a lone surrogate, and this is its JSON escape.
+    # A lone surrogate becomes its JSON escape.
     return (escape_controls(text) if is_terminal else text).encode(errors="backslashreplace")

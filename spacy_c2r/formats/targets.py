@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from ..discourse import Document, Tree
 from . import dis, disrpt, edus, json_files, parquet, record, rs3, rs3_xml, rsd, rsd_signals
 from .failure import Failure
-from .text import printable
+from .text import SURROGATE, printable
 
 
 def _gaps(tree: Tree) -> list[str]:
@@ -27,6 +27,7 @@ LAYERS: dict[str, Callable[[Document], object]] = {
     "line breaks": lambda document: re.search("[\n\r]", document.text.strip()),
     "text outside EDUs": lambda document: "".join(_gaps(document.tree)).strip(),
     "NUL characters": lambda document: "\0" in document.text,
+    "halves of surrogate pairs": lambda document: SURROGATE.search(document.text),
     "control characters": lambda document: rs3_xml.NOT_XML.search(document.text),
     "line breaks inside paragraphs or EDUs": rs3.loses_line_breaks,
     "signals": lambda document: document.signals,
@@ -48,6 +49,7 @@ class Target(NamedTuple):
     footer: str = ""
     dumps_failure: Callable[[Failure], str] | None = None
     needs_edus: bool = True
+    is_json: bool = False
     # Gives the function that turns the finished file of `dumps` into the real output.
     packer: Callable[[], Callable[[IO[bytes], IO[bytes]], None]] | None = None
 
@@ -58,7 +60,7 @@ def _readable_tree(document: Document) -> str:
 
 
 _ENHANCED = ("signals", "secondary edges")
-_ONLY_JSON = ("content types", "confidences", "other keys")
+_ONLY_JSON = ("content types", "confidences", "other keys", "halves of surrogate pairs")
 _TREEBANK = (*_ONLY_JSON, "sentences", "text outside EDUs", "token annotations")
 _XML = (*_TREEBANK, "line breaks inside paragraphs or EDUs", "control characters")
 _LINES = (*_TREEBANK, "line breaks", "NUL characters")
@@ -71,7 +73,7 @@ _TOKENS = (
     "EDU starts inside tokens",
 )
 _EDUS = Target(lambda d: edus.dumps(d.tree), (*_LINES, *_ENHANCED, "relations"))
-_JSON = Target(record.dumps, dumps_failure=record.dumps, needs_edus=False)
+_JSON = Target(record.dumps, dumps_failure=record.dumps, needs_edus=False, is_json=True)
 
 
 def disrpt_targets(tag: str | None = None) -> dict[str, Target]:
@@ -88,7 +90,9 @@ TARGETS: dict[str, Target] = {
     "json": _JSON,
     "jsonl": _JSON._replace(many=True),
     "jsonl.gz": _JSON._replace(many=True, packer=lambda: json_files.pack_gzipped),
-    "parquet": _JSON._replace(many=True, packer=parquet.packer),
+    "parquet": _JSON._replace(
+        many=True, packer=parquet.packer, loses=("halves of surrogate pairs",)
+    ),
     "rs3": Target(partial(rs3.dump_document, secondary_edges=False), (*_XML, "secondary edges")),
     "rs4": Target(rs3.dump_document, _XML),
     "dis": Target(lambda d: dis.dumps(d.tree), (*_LINES, *_ENHANCED)),

@@ -8,6 +8,7 @@ MAX_BYTES = 32 * 2**20
 TOO_LARGE = f"is over the limit of {MAX_BYTES // 2**20} MiB for one document"
 _BREAKS = re.compile("[ \t\n\r\f\v\x1c-\x1f\x85\u2028\u2029]+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _ADVICE = "save the file as UTF-8"
 
 
@@ -65,3 +66,8 @@ def printable(value: object) -> str:
 def escape_controls(text: str) -> str:
     """For a terminal: results with their tabs and lines, and other controls as JSON has them."""
     return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def without_surrogates(text: str) -> str:
+    """UTF-8 cannot hold half a surrogate pair, as left by cutting an emoji in two."""
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)

@@ -16,6 +16,7 @@ from .readers import split_name
 from .reading import Inputs
 from .saving import Write, appender, check_free, has_content, naming, rename, replacing, saving
 from .targets import LAYERS, TARGETS, Target
+from .text import without_surrogates
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff\\:*?"<>|]|^[.]|^~(?=\$)')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
@@ -148,7 +149,8 @@ class Writer:
                 f"raw text has no EDUs to write as {self.format}: segment it with `c2r parse`, "
                 "or give --input-format edus if it has one EDU a line"
             )
-        return self.target.dumps(document)
+        text = self.target.dumps(document)
+        return text if self.target.is_json else without_surrogates(text)
 
     def place(self, id_: Any) -> Path | None:
         """Take a file for a document, if the output is a folder."""
@@ -193,11 +195,6 @@ class Writer:
                 self._write = enter(saving(self.path, self.overwrite))
             self._write(self.target.header)
         return self._write
-
-
-def create(path: Path) -> IO[str]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.open("w", encoding="utf-8", newline="")
 
 
 def _safe_name(id_: Any, suffix: str) -> str:

@@ -37,7 +37,7 @@ def load_all(stream: IO[bytes], fields: Fields) -> Iterator[Document | Failure]:
 def dumps(document: Document) -> str:
     """The record that `pack` will take. What it cannot store is refused now, not at the end."""
     try:
-        srsly.msgpack_dumps([document.id, document.text, dict(document.extra)])
+        srsly.msgpack_dumps([document.id, dict(document.extra)])
     except (OverflowError, ValueError) as error:
         raise ValueError(f"a .spacy file cannot hold one of the values: {error}") from error
     return record.dumps(document)

@@ -26,6 +26,8 @@ WRITERS = [
     "summarize a.jsonl -o out.txt",
     "chunk a.jsonl -o out.jsonl",
     "compare a.jsonl a.jsonl -o out.json",
+    "extract causes a.jsonl -o out.csv",
+    "stats a.jsonl -o out.json",
 ]
 
 
@@ -78,6 +80,7 @@ def test_a_full_disk_leaves_the_old_output(command):
         "summarize mixed -o mixed --input-format json",
         "summarize mixed -o mixed/a.txt --input-format json",
         "convert mixed -o mixed -f txt",
+        "stats mixed -o mixed/a.txt",
         "convert mixed -o link.txt",
         "convert mixed -o mixed/a.odt -f txt",
         "convert a.jsonl mixed/a.odt -o mixed/a.odt -f txt",

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import os
@@ -5,7 +6,7 @@ import os
 import pytest
 
 from spacy_c2r.discourse import Document, Edu, Tree
-from spacy_c2r.formats import Failure, Inputs, Writer, load, rs3
+from spacy_c2r.formats import TARGETS, Failure, Inputs, Writer, load, rs3
 from spacy_c2r.formats.text import MAX_BYTES
 from tests.trees import ns
 
@@ -190,3 +191,14 @@ def test_of_two_writers_of_one_file_the_later_wins_whole(tmp_path):
         first.write(Document(TREE, id="first"))
         write([Document(TREE, id="second")], tmp_path / "a.jsonl")
     assert load(tmp_path / "a.jsonl").id == "second"
+
+
+@pytest.mark.parametrize("format", TARGETS)
+def test_half_a_surrogate_pair_fails_no_writer(tmp_path, format):
+    if format == "parquet":
+        pytest.importorskip("pyarrow")
+    path = tmp_path / f"a.{format}"
+    _, failures = write([Document(ns("cause", "Ships slowed", "as fog fell \ud83d"))], path)
+    written = b"\\ud83d" if format.startswith("json") else "\ufffd".encode()
+    assert failures == [None]
+    assert written in (gzip.decompress if format == "jsonl.gz" else bytes)(path.read_bytes())
