@@ -27,7 +27,7 @@ WRITERS = [
     "chunk a.jsonl -o out.jsonl",
     "compare a.jsonl a.jsonl -o out.json",
     "extract causes a.jsonl -o out.csv",
-    "stats a.jsonl -o out.json",
+    "stats a.jsonl -o out.html",
 ]
 
 
