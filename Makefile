@@ -7,7 +7,7 @@ version = $(shell $(1) -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>
 VERSION := $(call version,$(PYTHON))
 CREATED := $(VENV)/.python-$(VERSION)
 PIPELINES := $(patsubst %/pyproject.toml,%,$(wildcard pipelines/*/pyproject.toml))
-EXTRAS := dev,langchain,llamaindex,paper,parquet,ray,serve
+EXTRAS := dev,documents,langchain,llamaindex,paper,parquet,ray,serve
 # rouge_score is pure Python, and has no wheel.
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt --no-compile \
 	--only-binary :all: --no-binary rouge_score
