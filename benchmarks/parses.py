@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_c2r.discourse import Document, Tree
-from spacy_c2r.formats import record
+from spacy_c2r.formats import Inputs, record
 from spacy_c2r.training import gum
 
 
@@ -31,8 +31,7 @@ def parsed(args: argparse.Namespace, texts: Iterable[str]) -> list[Document]:
     """The model's parse of each text. Those that `--records` lacks are added to it."""
     texts, known = list(texts), {}
     if args.records and args.records.exists():
-        with args.records.open("rb") as lines:
-            known = {d.text: d for d in record.load_lines(lines) if isinstance(d, Document)}
+        known = {item.text: item for item in Inputs(args.records) if isinstance(item, Document)}
     if missing := [Document(Tree(text)) for text in dict.fromkeys(texts) if text not in known]:
         import spacy
 

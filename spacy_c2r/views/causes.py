@@ -174,7 +174,8 @@ def _confidence(clauses: Clauses, branch: Branch, link: _Link) -> float:
     # Under another label, the node's confidence says little about the cause.
     odds += _NODE * log_odds(branch.confidence) if is_labelled else _OTHER_LABEL - _NODE
     split = branch.splits[0]
-    return probability(odds + _ACROSS_SENTENCES * (clauses.sentence_of[split][0] == split))
+    is_across = clauses.sentence_of[split][0] == split and link.evidence != "result"
+    return probability(odds + _ACROSS_SENTENCES * is_across)
 
 
 def _is_question(clauses: Clauses, index: int) -> bool:

@@ -66,6 +66,9 @@ CONDITION = word_set("""
 """)
 # A clause that opens with one of these completes the clause before it.
 COMPLEMENT = word_set("that whether if what why how")
+SUBORDINATE = CONDITION | word_set("""
+    which who whose whom where so to because since although though while whereas as after before
+""")
 
 
 def is_negation(word: str) -> bool:

@@ -79,13 +79,13 @@ def _optional(clauses: Clauses) -> Iterator[Extent]:
 
 
 def _can_cut(clauses: Clauses, branch: Branch, boundary: int, is_negated: bool) -> bool:
-    # The parser may have taken the source or the condition for the nucleus.
+    # The parser may have taken the source, the condition or a dependent clause for the nucleus.
     kept = clauses.words[clauses.head[branch.start, branch.end]]
     if (
         clauses.texts[boundary - 1].endswith(":")
         or not cues.REPORTING.isdisjoint(clauses.words[boundary - 1][-1:] + kept[-1:])
         or not cues.COMPLEMENT.isdisjoint(clauses.words[boundary][:1])
-        or not cues.CONDITION.isdisjoint(kept[:1])
+        or any(word in cues.SUBORDINATE or word.endswith("ing") for word in kept[:1])
     ):
         return False
     # Without its reason, "He did not leave because he was angry" would say that he stayed.

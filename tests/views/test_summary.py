@@ -93,8 +93,9 @@ def test_a_condition_binds_a_clause_that_the_parser_put_outside_it():
     assert texts(tree, 6, unit="edu") == []
 
 
-def test_a_dependent_clause_needs_its_governor():
-    tree = ns("causal-result", "A very old iron water pipe burst on Monday,", "flooding homes.")
+@pytest.mark.parametrize("join", [ns, sn])
+def test_a_dependent_clause_needs_its_governor(join):
+    tree = join("causal-result", "A very old iron water pipe burst on Monday,", "flooding homes.")
     assert texts(tree, 8, unit="edu") == []
 
 
