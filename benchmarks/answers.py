@@ -14,6 +14,8 @@ from spacy_c2r.discourse import Document, Tree
 from spacy_c2r.discourse.parseval import Counts
 from spacy_c2r.training import gum, news_discourse
 from spacy_c2r.views.causes import causes
+from spacy_c2r.views.clauses import Clauses
+from spacy_c2r.views.furniture import story_sentences
 from spacy_c2r.views.main_event import main_events
 from spacy_c2r.views.statements import statements
 
@@ -118,6 +120,12 @@ def score_causes(args: argparse.Namespace) -> None:
     report("bare nodes, both", list(bare.values()))
 
 
+def first_of_story(document: Document, body: int) -> Range:
+    clauses = Clauses(document)
+    ranges = [clauses.offsets(*extent) for extent in story_sentences(clauses)]
+    return next((one for one in ranges if one[1] > body), ranges[0])
+
+
 def score_main_events(args: argparse.Namespace) -> None:
     archive = news_discourse.files(args.news)[gum.SPLITS.index(args.split)]
     gold = list(news_discourse.read_archive(archive))
@@ -138,11 +146,10 @@ def score_main_events(args: argparse.Namespace) -> None:
     print(f"main event: {ours.mean():.1%} of {len(ours)} articles", end="; ")
     print(f"at {CONFIDENT}: {sure.mean():.1%} of {len(sure)}")
     baselines = {
-        "first predicted sentence after the headline": [
-            next(s[:2] for s in document.sentences if s.end > body)
-            for document, body in zip(documents, bodies, strict=True)
-        ],
-        "first gold sentence after the headline": [(body, body + 1) for body in bodies],
+        "first sentence after the headline": [(body, body + 1) for body in bodies],
+        "the same, past captions and credits": list(
+            map(first_of_story, documents, bodies, strict=True)
+        ),
     }
     for name, ranges in baselines.items():
         first = are_right(ranges)

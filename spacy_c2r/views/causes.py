@@ -54,7 +54,7 @@ _IN_CLAUSE_WORDS = cues.word_set("""
 # on half of the Causal News Corpus's dev set and half of BECAUSE.
 _EVIDENCE = {"because": 2.0, "aim": 1.2, "result": 1.0, "reason": 1.2, "so": 0.5, None: -0.2}
 _NODE, _ACROSS_SENTENCES, _OTHER_LABEL = 0.5, -1.0, -0.3
-_ANNOTATED, _INSIDE_CLAUSE, _LEAST = 2.0, 0.6, 0.3
+_FRAGMENT, _ANNOTATED, _INSIDE_CLAUSE, _LEAST = -0.8, 2.0, 0.6, 0.3
 
 
 class Cause[Piece](NamedTuple):
@@ -171,6 +171,9 @@ def _confidence(clauses: Clauses, branch: Branch, link: _Link) -> float:
     odds = _EVIDENCE[link.evidence]
     if branch.confidence is None:
         return probability(odds + _ANNOTATED)
+    # An effect such as "but turned it down" has left its subject in another clause.
+    if clauses.words[link.effect[0]][:1] in (["and"], ["but"], ["to"], ["that"]):
+        odds += _FRAGMENT * (link.evidence in ("because", "reason"))
     # Under another label, the node's confidence says little about the cause.
     odds += _NODE * log_odds(branch.confidence) if is_labelled else _OTHER_LABEL - _NODE
     split = branch.splits[0]

@@ -83,6 +83,12 @@ def test_a_quotation_is_followed_over_sentences(marks):
     assert rows(tree) == [("He said:", tree.text.removeprefix("He said: "))]
 
 
+def test_a_speaker_is_found_and_followed_past_a_description():
+    speaker = ns("elaboration-attribute", "said Ann Lee,", "who runs the port.")
+    tree = nn("joint-other", '"It is calm,"', speaker, '"We sail today."')
+    assert rows(tree) == [("said Ann Lee,", tree.text)]
+
+
 def test_an_open_quotation_goes_on_in_the_next_paragraph_and_a_closed_one_does_not():
     speech = nn("joint-other", sn(SAID, "He said:", '"Go home.'), '"It is late."')
     assert rows(in_paragraphs(speech, 2)) == [("He said:", '"Go home.\n\n"It is late."')]
