@@ -15,9 +15,7 @@ def main(model: str = "en_c2rnet_fast") -> None:
     ruler = cast(EntityRuler, nlp.add_pipe("entity_ruler"))
     ruler.add_patterns([{"label": "ORG", "pattern": "Northern Ferries"}])
 
-    discourse = spacy.load(model)
-    for name in discourse.pipe_names:
-        nlp.add_pipe(name, source=discourse)
+    spacy_c2r.add_to(nlp, model)
 
     doc = nlp("To save fuel, Northern Ferries slowed its ships.")
     for node in spacy_c2r.find(doc, "purpose"):

@@ -178,6 +178,4 @@ def find_wrapping(lines: Sequence[Line]) -> Style:
 
 def paragraph_starts(text: str) -> list[int]:
     lines = list(find_lines(text))
-    return (
-        [first.start for first, _ in paragraphs(lines, find_wrapping(lines))] if lines else []
-    )
+    return [first.start for first, _ in paragraphs(lines, find_wrapping(lines))] if lines else []

@@ -55,7 +55,9 @@ def constructs(text: str) -> Iterator[Construct]:
             case "table_open":
                 yield Construct(*extent, "table")
             # A fence that is never closed would swallow the rest of the text.
-            case "fence" if last - first == token.content.count("\n") + 2:
+            case "fence" if last - first > 1 and lines[last - 1].lstrip("> \t").startswith(
+                token.markup
+            ):
                 yield Construct(*extent, "code")
             case "code_block" if _is_code(token, "".join(lines[last : last + 1]), is_markdown):
                 yield Construct(*extent, "code")

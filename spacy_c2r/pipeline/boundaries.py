@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..discourse import Block
 from ..discourse.layout import LIST_MARKER
 from .words import Mask, Words
 
@@ -15,10 +16,14 @@ _EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|[:;](?<=\s.)-?[()DP
 _EMOJI_RUN = re.compile(rf"(?:{_EMOJI})(?:[ \ufe0f\u200d\U000e0020-\U000e007f]|{_EMOJI})*")
 _SPACED_ELLIPSIS = re.compile(r"\.(?:[ \xa0]\.){2,}")
 _DOT_IN_NAME = re.compile(r"\.(?<=\w\.)[A-Za-z]")
+_QUOTE_MARKS = re.compile(r"\n[ \t]*(>[> \t]*)")
+_INLINE_CODE = re.compile(r"`(?<![`\w]`)[^`\s][^`\n]{0,200}(?<=\S)`(?!`)")
+_LINK_TARGET = re.compile(r"\](?:\([^\s()\]]+\)|\[[^\[\]\n]{0,100}\])")
+_UNDERLINE = re.compile(r"\n\s*[=-]+$")
 _NUMBER = re.compile(
     r"(?<!\S)(\(?(?:\d{1,3}\.){0,4})(\d{1,3}|[a-z])([.)]|(?<=\.\d))\s+(?=[“\"]?[A-Z])"
 )
-_AFTER_SENTENCE = re.compile(r"(?:(?:[a-z]{3}|\d|[)\]])[.!?][\"”]?|:)\s+$")
+_AFTER_SENTENCE = re.compile(r"(?:(?:[a-z]{2}|\d|[)\]])[.!?][\"”]?|:)\s+$")
 _AFTER_CITATION = re.compile(r"\b(?:figs?|eqn?s?|vols?|nos?|art|sect?|ch|para|pp?)\.\s+$", re.I)
 # American news puts the day straight after the verb, where it reads like the start of the clause.
 _SAID_ON_DAY = re.compile(
@@ -47,18 +52,18 @@ def find_boundaries(words: Words) -> Boundaries:
     block_starts = [block.start for block in blocks]
     markers = list(_inline_markers(text, block_starts))
     starts = [start for start, _ in markers]
-    markers += [m.span() for b in blocks if (m := _OPENING_MARKS.match(text, b.start, b.end))]
     days = [match.span(1) for match in _SAID_ON_DAY.finditer(text)] if "day" in text else []
 
     # No unit starts inside these ranges, after their first character.
-    unbroken = [*days, *((start, end + 1) for start, end in markers)]
+    unbroken = [*days, *_markup(text, blocks), *((start, end + 1) for start, end in markers)]
     unbroken += [(dots.start() - 1, dots.end()) for dots in _SPACED_ELLIPSIS.finditer(text)]
     run_ons = {run_on.start for run_on in words.run_ons}
     unbroken += [dot.span() for dot in _DOT_IN_NAME.finditer(text) if dot.end() - 1 not in run_ons]
     for start, end in (run.span() for run in _EMOJI_RUN.finditer(text)):
-        unbroken.append((start - 1, end))
-        follows_stop = text[max(0, start - 2) : start].rstrip().endswith((".", "!", "?"))
-        if follows_stop and text[end : end + 1].isalnum():
+        before = text[max(0, start - 2) : start].rstrip()
+        # After a comma it is an icon for what follows, such as a telephone number.
+        unbroken.append((start if before.endswith(",") else start - 1, end))
+        if before.endswith((".", "!", "?")) and text[end : end + 1].isalnum():
             starts.append(end)
 
     enclosed = _inside(words, (block[:2] for block in blocks if not block.is_prose))
@@ -75,6 +80,19 @@ def _inside(words: Words, extents: Iterable[Extent]) -> Mask:
     np.add.at(depth, np.searchsorted(words.starts, starts, side="right"), 1)
     np.add.at(depth, np.searchsorted(words.starts, ends), -1)
     return depth.cumsum()[:-1] > 0
+
+
+def _markup(text: str, blocks: Iterable[Block]) -> Iterator[Extent]:
+    """Bullets and Markdown's marks, each with the words that it belongs to."""
+    for start, end, kind, _ in blocks:
+        if marks := _OPENING_MARKS.match(text, start, end):
+            yield start, marks.end() + 1
+        if kind == "quotation":
+            yield from ((m.start(1), m.end() + 1) for m in _QUOTE_MARKS.finditer(text, start, end))
+        elif kind == "heading" and (underline := _UNDERLINE.search(text, start, end)):
+            yield underline.span()
+    yield from (code.span() for code in _INLINE_CODE.finditer(text))
+    yield from ((link.start() - 1, link.end()) for link in _LINK_TARGET.finditer(text))
 
 
 def _inline_markers(text: str, block_starts: list[int]) -> Iterator[Extent]:

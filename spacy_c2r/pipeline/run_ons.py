@@ -33,7 +33,7 @@ def find_run_ons(text: str) -> Iterator[RunOn]:
             continue
         if is_opener:
             yield RunOn(match.end(), True)
-        elif not (_ADDRESS.search(before) or re.match(r"[\d_(`=/]|\.[a-z]", after)):
+        elif not (_ADDRESS.search(before) or re.match(r"[\d_(`=/@]|\.[a-z]", after)):
             is_word = word.istitle() or word.isupper()
             if match[0] != "." or not before[-1].isalpha():
                 yield RunOn(match.end(), True)

@@ -14,9 +14,9 @@ from spacy.tokens import Doc, Span, Token
 from ..discourse import Block, Document, Edu, Node, Sentence, Tree
 from ..discourse.filler import without_filler
 from ..discourse.offsets import Range, trim
+from ..formats.text import without_surrogates
 from .sentence_starts import sentences_of, set_sentence_starts
 from .stored import StaleResultsError, decode, encode
-from .tokenizer import without_surrogates
 from .words import Words, split_tokens
 
 _NAME = "c2r"

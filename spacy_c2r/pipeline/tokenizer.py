@@ -1,24 +1,20 @@
 """spaCy's tokenizer, with the further cuts that sentences in real text need."""
 
-import re
 from itertools import pairwise
 
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..discourse.filler import find_filler
+from ..formats.text import without_surrogates
 from .run_ons import find_run_ons
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def without_surrogates(text: str) -> str:
-    """A Doc cannot hold half a surrogate pair, as left by cutting an emoji in two."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class CuttingTokenizer(Tokenizer):
-    """Also cuts round filler, and after a stop that lacks its space."""
+    """Also cuts round filler, and after a stop that lacks its space.
+
+    A Doc cannot hold a lone surrogate, so each becomes U+FFFD.
+    """
 
     @classmethod
     def like(cls, other: Tokenizer) -> CuttingTokenizer:

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from spacy_c2r.discourse.layout import paragraph_starts
+from spacy_c2r.discourse.blocks import find_blocks
 
 PARAGRAPHS = [
     "Harbour news",
@@ -16,7 +16,7 @@ PARAGRAPHS = [
 
 
 def openings(text):
-    return [text[start:].split()[:2] for start in paragraph_starts(text)]
+    return [text[block.start :].split()[:2] for block in find_blocks(text)]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -28,11 +28,31 @@ def test_every_layout_has_the_same_paragraphs(line_end, between, width):
 
 
 @pytest.mark.parametrize(
-    "text", ["Profit rose 4%\nto $2.1 million,\nthe firm said.", "  One line.  \n"]
+    "marked",
+    [
+        "Profit rose 4%\nto $2.1 million,\nthe firm said.",
+        "She opened the door and saw\nthat the room\nwas empty.",
+        "The letter was sent to the\nMinistry of Transport.",
+        "Most of the crew had been at sea for weeks, and few\n\n\f\nwanted to sail again.",
+        "The council agreed that the old bridge over the\n\nTame should go.",
+        "The report notes that prices in the towns rose much\n\n14\n\nfaster than wages.",
+        "The Long Way Home from the Northern Isles\n\n¦by a deckhand",
+        "Write to the harbour office at this address\n\n¦www.example.org",
+        "Bring these:\n¦→ a torch\n¦→ spare socks",
+        "Agenda\n¦·budget\n¦·new members",
+        "To do:\n¦o\tcall the plumber\n¦o\tpay the rent",
+        "Duties:\n¦\uf0a7 open the shop\n¦\uf0a7 count the till",
+        "3.4.1 The buyer inspects the goods\n¦3.4.2 The seller bears the cost",
+        "does anybody know when the library opens on saturdays\n¦at ten but check first\n¦thanks",
+        "Anyone seen my keys\n¦i left them here",
+        "Water Quality\n¦pH fell in every lake that was sampled.",
+        "# Notes\n\n¦The tide turned.\nThe boats came in.\n\n¦Nobody waited.",
+    ],
 )
-def test_one_paragraph(text):
-    assert len(paragraph_starts(text)) == 1
+def test_paragraphs_start_at_the_marks(marked):
+    text, parts = marked.replace("¦", ""), marked.split("¦")
+    assert [text[b.start : b.end] for b in find_blocks(text)] == [part.strip() for part in parts]
 
 
-def test_blank_text_has_no_paragraph():
-    assert paragraph_starts(" \n") == []
+def test_wrapped_text_in_lower_case_is_one_paragraph():
+    assert len(find_blocks(textwrap.fill(PARAGRAPHS[1].lower().replace(".", " ") * 2, 60))) == 1

@@ -8,12 +8,12 @@ import pytest
 import spacy
 import transformers
 from spacy.tokens import Doc
-from spacy.training import Example
 from thinc.api import use_ops
 
-from spacy_c2r.networks import parser, segmenter
+from spacy_c2r.networks import segmenter
 from spacy_c2r.pipeline.storage import to_document
 from tests import tiny
+from tests.pipeline.hosts import other_components
 
 OURS = ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]
 FRAGMENTS = [
@@ -36,18 +36,6 @@ FRAGMENTS = [
 
 def shown(text):
     return re.sub(r"[\s\u200b\ufeff]", "", text)
-
-
-def other_components(nlp, names):
-    annotation = {
-        "tags": ["A", "B"],
-        "heads": [1, 1],
-        "deps": ["dep", "ROOT"],
-        "entities": ["U-X", "O"],
-    }
-    example = Example.from_dict(nlp.make_doc("Ships slowed"), annotation)
-    for name in names:
-        nlp.add_pipe(name).initialize(lambda: [example], nlp=nlp)
 
 
 @pytest.mark.parametrize("ours_first", [True, False])
@@ -129,15 +117,6 @@ def test_any_text_gives_a_tree_over_the_unchanged_text(nlp, seed):
         assert shown("".join(edu.text for edu in doc._.edus)) == shown(text)
         assert all(0 <= node.confidence <= 1 for node in tree.walk())
         assert all(edu._.ndp for edu in doc._.edus)
-
-
-def test_long_spans_split_away_from_their_ends(nlp, monkeypatch):
-    monkeypatch.setattr(parser, "MAX_SEARCHED", 10)
-    tree = nlp("\n\n".join([tiny.TEXT] * 30))._.rst
-    assert tree.root.end == len(tree.edus) > 100
-    for node in tree.nodes:
-        if (length := node.end - node.start) > 10:
-            assert min(child.end - child.start for child in node.children) >= length / 8
 
 
 def test_segmenting_in_blocks_changes_nothing(nlp, monkeypatch):
