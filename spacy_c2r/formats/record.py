@@ -10,6 +10,7 @@ from ..discourse import Branch, Document, Edu, SecondaryEdge, Sentence, Signal, 
 from ..discourse.offsets import trim
 from ..discourse.signals import Extent, check_units
 from .failure import Failure
+from .text import SURROGATE
 
 FORMAT = 2
 OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
@@ -17,7 +18,6 @@ OWN_KEYS = ("format", "id", "text", "sentences", "edus", "nodes")
 TREEBANK_KEYS = ("signals", "secondary_edges", "conllu")
 _LISTS = {"sentences": Sentence._fields, "edus": Edu._fields, "nodes": Branch._fields}
 _TYPES = {int: "a whole number", str: "a string", list: "a list", Mapping: "an object"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # JSON allows these raw, but many tools would take them for the end of a line.
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -126,7 +126,7 @@ def _get(
     # Stored results come back from a DocBin with tuples for lists.
     if not isinstance(value, (list, tuple) if kind is list else kind) or isinstance(value, bool):
         raise ValueError(f"`{place}{key}` must be {_TYPES[kind]}, not {reprlib.repr(value)}")
-    if isinstance(value, str) and (match := _SURROGATE.search(value)):
+    if isinstance(value, str) and key != "text" and (match := SURROGATE.search(value)):
         raise ValueError(
             f"`{place}{key}` has a lone surrogate, {match[0]!a}, at character {match.start()}: "
             "it is half of a character that was cut in two"

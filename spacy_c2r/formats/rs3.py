@@ -210,7 +210,8 @@ def _join(contents: list[str]) -> tuple[str, list[Edu]]:
     """The text of the segments, with the line breaks between them, and its EDUs."""
     # An XML formatter may have put each segment's text on a line of its own.
     is_framed = all(_FRAMED.fullmatch(content) for content in contents if content.strip())
-    pieces, edus, gap = [], [], ""
+    edus: list[Edu] = []
+    pieces, gap = [], ""
     for content in contents:
         if not (text := content.strip()):
             gap += content

@@ -30,7 +30,8 @@ def read(root: etree._Element, document: Document, units: Mapping[str, Extent]) 
             edges[id_] = SecondaryEdge(units[source], units[target], relation)
     sources = {id_: edge.source for id_, edge in edges.items()} | dict(units)
     numbering = Numbering.as_read(document.tree) if signal_elements else Numbering([])
-    signals, on_edges = [], defaultdict(list)
+    signals: list[Signal] = []
+    on_edges: dict[str, list[Signal]] = defaultdict(list)
     for element in signal_elements:
         source, type_, subtype, tokens = _attributes(element, "source", "type", "subtype", "tokens")
         try:

@@ -30,23 +30,23 @@ def read(document: Document, cells: Mapping[str, Sequence[str]]) -> Document:
         return document
     tree, numbering = document.tree, Numbering.as_read(document.tree)
     units = dict(zip(cells, _led_units(tree), strict=True))
-    signals, edges, dropped = [], [], {}
+    signals, edges, has_unread = [], [], False
     for id_, (edge_cell, signal_cell) in cells.items():
         for entry in _entries(signal_cell, ";"):
             try:
                 signals.append(_read_signal(entry, units[id_][-1], tree.text, numbering))
             except ValueError:
-                dropped[_UNREAD] = None
+                has_unread = True
         for entry in _entries(edge_cell, "|"):
             try:
                 edges.append(_read_edge(entry, units[id_], units, tree.text, numbering))
             except ValueError:
-                dropped[_UNREAD] = None
+                has_unread = True
     return replace(
         document,
         signals=tuple(signals),
         secondary_edges=tuple(edges),
-        dropped=(*document.dropped, *dropped),
+        dropped=document.dropped + (_UNREAD,) * has_unread,
     )
 
 

@@ -140,7 +140,10 @@ class Parser(nn.Module):
         )
         edus, offsets = leaves.edges.tolist(), batch.units.offsets.tolist()
         return [
-            [Decision(edus[i] - by, edus[k] - by, edus[j] - by, *rest) for i, k, j, *rest in tree]
+            [
+                Decision(edus[d.start] - by, edus[d.split] - by, edus[d.end] - by, *d[3:])
+                for d in tree
+            ]
             for tree, by in zip(trees, offsets, strict=True)
         ]
 

@@ -23,6 +23,10 @@ def test_a_record_comes_back_with_its_other_keys_and_no_invented_confidence():
     assert json.loads(record.dumps(record.from_record(RECORD))) == RECORD
 
 
+def test_a_text_may_have_half_a_character():
+    assert record.from_record({"text": "half \ud83d"}).text == "half \ud83d"
+
+
 def test_given_edus_are_trimmed():
     document = record.from_record({"text": "If so, go. ", "edus": [{"start": 6, "end": 11}]}, 4)
     assert (document.id, document.tree.edu_texts) == (4, ("go.",))
@@ -34,7 +38,7 @@ def test_given_edus_are_trimmed():
         ({"format": 3}, "upgrade"),
         ({"format": "1"}, "`format` must be a whole number"),
         ({"text": None}, "`text` must be a string"),
-        ({"text": "half \ud83d"}, "lone surrogate.* at character 5"),
+        (node(relation="half \ud83d"), "lone surrogate.* at character 5"),
         ({"edus": "abc"}, "`edus` must be a list"),
         ({"edus": [[0, 13]]}, r"`edus\[0\]` must be an object"),
         ({"edus": [{"start": 0}]}, r"`edus\[0\].end` is missing"),
