@@ -10,7 +10,6 @@ from ..views.causes import Cause
 from ..views.concordance import Line
 from ..views.excerpts import Excerpt
 from ..views.main_event import main_events
-from ..views.rows import Row
 from ..views.statements import Statement
 from .arguments import Stored, document_of, spans_of
 
@@ -55,7 +54,7 @@ def concordance(doc: Doc | Stored, relation: str) -> list[Line[Any]]:
     return _with_spans(doc, _concordance.concordance(document_of(doc), relation))
 
 
-def _with_spans(doc: Doc | Stored, rows: Sequence[Row]) -> list[Any]:
+def _with_spans(doc: Doc | Stored, rows: Sequence[Any]) -> list[Any]:
     if isinstance(doc, Stored):
         return list(rows)
     excerpts = [value for row in rows for value in row if isinstance(value, Excerpt)]

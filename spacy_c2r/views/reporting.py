@@ -8,7 +8,7 @@ from . import cues
 from .clauses import WORD, Clauses
 from .quotations import Range
 
-# About how often such a report is right, since no node gives it a confidence.
+# No node gives these a confidence, so they get fixed ones, below that of a sure row.
 _UNLABELLED, _IN_CLAUSE = 0.6, 0.4
 _LONGEST_REPORT = 20
 _NEGATION_REACH = 4

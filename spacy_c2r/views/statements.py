@@ -5,21 +5,13 @@ from typing import NamedTuple
 
 from ..discourse import Branch, Document
 from . import cues
-from .clauses import (
-    WORD,
-    Clauses,
-    Extent,
-    log_odds,
-    probability,
-    satellite_and_nucleus,
-)
+from .clauses import WORD, Clauses, Extent, log_odds, probability, satellite_and_nucleus
 from .excerpts import Excerpt
 from .furniture import after_dateline
 from .quotations import Range
 from .reporting import TAG_VERBS, Report, is_denial, report_at, report_end
 
-# A row's log odds are a share of its node's, and these terms. They were rounded from a fit on
-# GUM's training set, and lowered on its dev set, where the parser is right less often.
+# A row's log odds are a share of its node's, and these terms, chosen on GUM's dev set.
 _NODE, _BIAS, _SAID = 0.6, -0.3, 0.8
 _VERB, _QUOTED, _THAT, _QUESTION, _LONG_SOURCE, _NO_SPEAKER = 0.6, 0.7, 0.3, -0.4, -0.4, -1.3
 _LEAST, _LEAST_WITHOUT_VERB = 0.3, 0.45

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import random
 from dataclasses import replace
 
 import pytest
@@ -15,10 +16,25 @@ from spacy_c2r.pipeline.storage import to_doc
 from spacy_c2r.views.concordance import MAX_SIDE_EDUS
 from spacy_c2r.views.excerpts import Excerpt
 from spacy_c2r.views.rows import KINDS, cells, columns, finder
-from tests.trees import nn, ns, sn
+from tests.trees import nn, ns, random_tree, sn
 from tests.views.documents import FERRY, huge_documents, random_document, with_sentences
 
 DENIAL = with_sentences(sn("attribution-positive", "=Ann denied", "that it sank."), [0], id="ann")
+
+
+CUES = """
+    he said denied that not because so caused due to according called " “ ” ' , . : - ( ) OSLO
+    (Reuters) if
+"""
+
+
+def babble(seed):
+    """Cue words and marks in any order."""
+    rng, words = random.Random(seed), CUES.split()
+    texts = [" ".join(rng.choices(words, k=rng.randint(1, 6))) for _ in range(12)]
+    tree = random_tree(rng, len(texts), binary=False, texts=texts)
+    branches = [branch._replace(confidence=rng.random()) for branch in tree.branches]
+    return Document(Tree(tree.text, tree.edus, branches))
 
 
 @pytest.fixture
@@ -65,7 +81,7 @@ def test_the_lines_of_a_deep_tree_are_bounded():
 
 @pytest.mark.parametrize("kind", [*KINDS, "causal"])
 def test_offsets_give_the_text_and_cells_fit_the_columns(kind):
-    documents = [*map(random_document, range(60))]
+    documents = [*map(random_document, range(30)), *map(babble, range(300))]
     rows = [(document, row) for document in documents for row in finder(kind)(document)]
     assert len(rows) >= 60
     for document, row in rows:
