@@ -22,7 +22,8 @@ def find_filler(text: str) -> Iterator[tuple[int, int]]:
 
 def without_filler(text: str) -> str:
     """The text with white space of the same length for its filler: a line break for a tag."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in find_filler(text):
         pieces += text[position:start], ("\n" if text[start] == "<" else "").rjust(end - start)
         position = end

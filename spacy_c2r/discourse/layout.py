@@ -9,7 +9,7 @@ from .filler import without_filler
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\u2028\u2029]")
-_QUOTE_MARKS = re.compile(r"(?:>\s*)*")
+_QUOTE_MARKS = re.compile(r"(?:>\s*)+")
 # Arrows, shapes, dingbats and the private characters of symbol fonts need no space after them.
 _BULLET = (
     r"[•‣⁃·∙\u2190-\u21ff\u25a0-\u27bf\ue000-\uf8ff]\ufe0f?|[-–](?=[^\W\d])|o(?:\t|  )"
@@ -86,7 +86,7 @@ def find_lines(text: str) -> Iterator[Line]:
         start, line = match.start(), match[0]
         # A `<br>` at the end of a line makes one break, not two.
         breaks = max(len(_LINE_END.findall(text, end, start)), text[end:start].count("<"))
-        marks = _QUOTE_MARKS.match(line)[0] if line[0] == ">" else ""  # type: ignore[index]
+        marks = quoted[0] if (quoted := _QUOTE_MARKS.match(line)) else ""
         is_indented = text[start - 1 : start] in (" ", "\t")
         end = match.end()
         yield Line(
@@ -97,20 +97,31 @@ def find_lines(text: str) -> Iterator[Line]:
 
 def paragraphs(lines: Sequence[Line], style: Style) -> Iterator[tuple[Line, Line]]:
     """The first and last line of each paragraph or list item."""
-    first, index = lines[0], 1
+    first, index, stopless = lines[0], 1, set(_stopless(lines))
     while index < len(lines):
         line, following = lines[index - 1 : index + 1]
         beyond = lines[index + 1] if index + 1 < len(lines) else None
         if beyond and _PAGE_NUMBER.fullmatch(following.text) and _spans_gap(first, line, beyond):
             index += 1
-        elif following.text and not _goes_on(first, line, following, style):
+        elif following.text and (
+            (beyond and following.is_item and beyond.is_item)
+            or not _goes_on(first, line, following, style, line.start in stopless)
+        ):
             yield first, line
             first = following
         index += 1
     yield first, lines[-1]
 
 
-def _goes_on(first: Line, line: Line, following: Line, style: Style) -> bool:
+def _stopless(lines: Sequence[Line]) -> Iterator[int]:
+    """The starts of lines that stand three or more together, with no stop among them."""
+    edges = [index for index, line in enumerate(lines) if line.after_blank or not index]
+    for run in (lines[start:end] for start, end in pairwise([*edges, len(lines)])):
+        if len(run) > 2 and not any(line.is_closed or _STOP.search(line.text) for line in run):
+            yield from (line.start for line in run)
+
+
+def _goes_on(first: Line, line: Line, following: Line, style: Style, is_stopless: bool) -> bool:
     """Whether `following` belongs to the paragraph that runs from `first` to `line`."""
     if following.after_blank:
         return _spans_gap(first, line, following)
@@ -126,7 +137,8 @@ def _goes_on(first: Line, line: Line, following: Line, style: Style) -> bool:
     if not following.text[:1].islower():
         runs_on = style.soft_breaks or bool(_SELDOM_LAST.search(line.text[-8:]))
         return wrapped or (runs_on and not line.is_short and not first.is_item)
-    if first.text[:1].islower() or following.text.startswith(("i ", "i'", "i’")):
+    is_informal = first.text[:1].islower() or following.text.startswith(("i ", "i'", "i’"))
+    if is_informal or (is_stopless and not first.is_item):
         # Messages are typed without capitals or stops, and the longest only seems to be wrapped.
         return wrapped and (style.is_filled or bool(_STOP.search(f"{line.text} {following.text}")))
     return not (line is first and _is_heading(line, following))

@@ -44,6 +44,8 @@ def test_every_layout_has_the_same_paragraphs(line_end, between, width):
         "Duties:\n¦\uf0a7 open the shop\n¦\uf0a7 count the till",
         "3.4.1 The buyer inspects the goods\n¦3.4.2 The seller bears the cost",
         "does anybody know when the library opens on saturdays\n¦at ten but check first\n¦thanks",
+        "Are you around\n¦need a hand with the boat\n¦no rush",
+        "Here is what you will need for a week on the islands in the spring\n¦- tent\n¦- stove",
         "Anyone seen my keys\n¦i left them here",
         "Water Quality\n¦pH fell in every lake that was sampled.",
         "# Notes\n\n¦The tide turned.\nThe boats came in.\n\n¦Nobody waited.",
