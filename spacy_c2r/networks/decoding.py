@@ -38,6 +38,10 @@ class _Splits(NamedTuple):
     def select(self, rows: np.ndarray) -> _Splits:
         return _Splits(*(column[rows] for column in self))
 
+    def parts(self) -> tuple[np.ndarray, np.ndarray]:
+        """The number and the extent of each split's left part and then its right."""
+        return self.spans[:, 1:].ravel(), self.edges[:, [0, 1, 1, 2]].reshape(-1, 2)
+
     def shares(self) -> np.ndarray:
         """What the pruned splits had goes to these, since most small spans lie under them all."""
         wholes = self.spans[:, 0]
@@ -80,19 +84,21 @@ def _explore(roots: Sequence[Span], split_logits: SplitScorer, threshold: float)
     numbers = {root: number for number, root in enumerate(roots)}
     new = np.array([root for root in roots if root[1] - root[0] > 1])
     splits = _likely_splits(new, split_logits, threshold, numbers)
-    masses, arrived = np.zeros(len(numbers)), (np.arange(len(numbers)) < len(roots)).astype(float)
+    # For each span, the probability that has reached it in all, and in the last round.
+    masses, arrived = np.zeros(len(numbers)), np.zeros(len(numbers))
+    arrived[: len(roots)] = 1.0
     while len(rows := np.flatnonzero(arrived[splits.spans[:, 0]])):
         masses += arrived
-        splits.is_taken[rows] |= (
-            masses[splits.spans[rows, 0]] * splits.probabilities[rows] >= threshold
-        )
+        chances = masses[splits.spans[rows, 0]] * splits.probabilities[rows]
+        splits.is_taken[rows] |= chances >= threshold
         taken = splits.select(rows[splits.is_taken[rows]])
         flows = arrived[taken.spans[:, 0]] * taken.shares()
-        parts, extents = taken.spans[:, 1:].ravel(), taken.edges[:, [0, 1, 1, 2]].reshape(-1, 2)
+
+        parts, extents = taken.parts()
         is_new = (masses[parts] == 0) & (extents[:, 1] - extents[:, 0] > 1)
         if is_new.any():
-            new = extents[is_new][np.unique(parts[is_new], return_index=True)[1]]
-            more = _likely_splits(new, split_logits, threshold, numbers)
+            _, distinct = np.unique(parts[is_new], return_index=True)
+            more = _likely_splits(extents[is_new][distinct], split_logits, threshold, numbers)
             splits = _Splits(*map(np.concatenate, zip(splits, more, strict=True)))
             masses = np.append(masses, np.zeros(len(numbers) - len(masses)))
         arrived = np.bincount(parts, flows.repeat(2), len(numbers))
@@ -106,9 +112,11 @@ def _likely_splits(
 
     Their parts are added to `numbers`.
     """
+    # Every inner boundary is a candidate, `places` leaves into the span that owns it.
     counts = spans[:, 1] - spans[:, 0] - 1
     firsts, owners = counts.cumsum() - counts, np.arange(len(spans)).repeat(counts)
     places, lengths = np.arange(len(owners)) - firsts[owners] + 1, counts[owners] + 1
+    # A span of two has no choice, so it is not scored.
     logits = np.zeros(len(owners))
     if (counts > 1).any():
         logits[lengths > 2] = split_logits(spans[counts > 1])
@@ -124,7 +132,7 @@ def _likely_splits(
 
     starts, ends = spans[owners[rows]].T
     edges = np.stack([starts, starts + places[rows], ends], axis=1)
-    opens, closes = edges[:, [0, 0, 1]].ravel().tolist(), edges[:, [2, 1, 2]].ravel().tolist()
+    opens, closes = (edges[:, sides].ravel().tolist() for sides in ([0, 0, 1], [2, 1, 2]))
     found = [numbers.setdefault(span, len(numbers)) for span in zip(opens, closes, strict=True)]
     return _Splits(edges, np.array(found).reshape(-1, 3), probabilities[rows], is_likeliest[rows])
 
