@@ -11,6 +11,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from ..discourse import Branch, Document, Edu, Sentence, Tree
+from .excerpts import check_budget
 from .line_wrapping import displayable, displayable_lines, is_right_to_left
 from .sentences import edu_sentences
 from .structure import depths, heads
@@ -149,14 +150,15 @@ def is_doubtful(item: Branch | Edu | Sentence | None) -> bool:
 
 
 def check_limits(depth: int | None, edus: Extent | None) -> None:
-    def is_count(value: object) -> bool:
-        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
-
-    if depth is not None and not is_count(depth):
-        raise ValueError(f"depth must be a whole number of at least 0, not {depth!r}")
-    is_pair = isinstance(edus, tuple | list) and len(edus) == 2 and all(map(is_count, edus))
-    if edus is not None and not (is_pair and edus[0] < edus[1]):
-        raise ValueError(f"edus must be a range such as (4, 20), from 0, not {edus!r}")
+    if depth is not None:
+        check_budget("depth", depth, least=0)
+    match edus:
+        case None:
+            pass
+        case (Integral() as start, Integral() as end) if 0 <= int(start) < int(end):
+            pass
+        case _:
+            raise ValueError(f"edus must be a range such as (4, 20), from 0, not {edus!r}")
 
 
 def _clipped(tree: Tree, start: int, end: int) -> tuple[Tree, list[Branch]]:

@@ -1,32 +1,32 @@
-"""Chunks for retrieval: the cheapest set of cuts that keeps every chunk within a budget."""
+"""Chunks for retrieval: each section in pieces, and the pieces packed within a budget."""
 
 import re
-from bisect import bisect_left
-from collections import deque
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from typing import Any
 
 from ..discourse import Document
-from ..discourse.layout import paragraph_starts
+from ..discourse.blocks import Block
+from . import cuts
 from .excerpts import UNSPACED, Excerpt, check_budget
-from .sentences import sentence_ranges
+from .packing import Piece, pack
+from .sections import Section, section_at, sections
 
 MAX_TOKENS = 200
-
 TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
-# A cut between sentences costs under 1. Each of these is a last resort before the next.
-_IN_SENTENCE, _IN_EDU, _IN_WORD, _IN_TOKEN = 1e1, 1e3, 1e5, 1e7
-_BETWEEN_TREES, _BEFORE_BLANK = 1e-3, 1e-5
-_AT_PARAGRAPH = 0.25  # a factor
+_BEFORE_BLANK = 1e-5
+_MOST_OVERLAP = 0.5  # of the budget
 
 
-class _Piece(NamedTuple):
-    """Text that is never cut, and the cost of cutting just before it."""
+class Chunk(Excerpt):
+    """An excerpt with its `section`: the headings above it, the outermost first."""
 
-    start: int
-    end: int
-    cost: float
+    section: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        start, end, text = self
+        return {"start": start, "end": end, "text": text, "section": self.section}
 
 
 def chunks(
@@ -34,92 +34,121 @@ def chunks(
     max_tokens: int,
     length: Callable[[str], int] | None = None,
     tokens: Sequence[tuple[int, int]] | None = None,
-) -> list[Excerpt]:
-    """Consecutive chunks that hold every token once.
+    overlap: int = 0,
+) -> list[Chunk]:
+    """Consecutive chunks, each of which repeats up to `overlap` sentences from before it.
 
     A chunk's size is `length` of its text, or else its number of `tokens`. These are character
     ranges, by default of words and punctuation marks.
     """
     check_budget("max_tokens", max_tokens)
-    text = document.text
-    if not text.strip():
+    check_budget("overlap", overlap, least=0)
+    if not document.blocks:
         return []
-    tokens = tokens or [match.span() for match in TOKEN.finditer(text)]
-    starts = [start for start, _ in tokens]
-
-    def fits(start: int, end: int) -> bool:
-        if length:
-            return length(text[start:end]) <= max_tokens
-        return bisect_left(starts, end) - bisect_left(starts, start) <= max_tokens
-
-    pieces = list(_pieces(text, tokens, _boundary_costs(document), fits))
-    return [Excerpt(start, end, text[start:end]) for start, end in _pack(pieces, fits)]
-
-
-def _boundary_costs(document: Document) -> dict[int, float]:
-    """The cost of a cut before each EDU and sentence, by character offset."""
-    tree = document.tree
-    costs = [_BETWEEN_TREES] * len(tree.edus)
-    for branch in tree.branches:
-        for split in branch.splits:
-            costs[split] = (branch.end - branch.start) ** -0.5
-    opening = {start for start, _ in sentence_ranges(document)}
-    by_offset = dict.fromkeys((sentence.start for sentence in document.sentences), 1.0) | {
-        edu.start: cost + (0 if index in opening else _IN_SENTENCE)
-        for index, (edu, cost) in enumerate(zip(tree.edus, costs, strict=True))
-    }
-    for start in by_offset.keys() & paragraph_starts(document.text):
-        by_offset[start] *= _AT_PARAGRAPH
-    return by_offset
+    tokens = tokens or [match.span() for match in TOKEN.finditer(document.text)]
+    cutter, parts = _Cutter(document, max_tokens, length, tokens), sections(document)
+    found = []
+    for section, run in groupby(cutter.pieces(parts), lambda piece: section_at(parts, piece.start)):
+        pieces = cutter.overlapping(list(run), section, overlap) if overlap else list(run)
+        # Of two chunks with one start, the later holds all of the earlier.
+        for start, end in dict(pack(pieces, cutter.fits)).items():
+            if (block := cutter.block_before(end)) and block.end > start:
+                found.append(Chunk(start, end, document.text[start:end]))
+                found[-1].section = list(section.headings)
+    return [chunk for chunk in found if chunk.text.strip()]
 
 
-def _pieces(
-    text: str,
-    tokens: Sequence[tuple[int, int]],
-    costs: dict[int, float],
-    fits: Callable[[int, int], bool],
-) -> Iterator[_Piece]:
-    """The stretches between boundaries. One that is too long comes as tokens, or as characters."""
-    # A token of white space may go to either side of its boundary.
-    costs = costs | {
-        start: costs[following] + _BEFORE_BLANK
-        for (start, end), (following, _) in pairwise(tokens)
-        if following in costs and text[start:end].isspace()
-    }
-    firsts = [index for index, (start, _) in enumerate(tokens) if not index or start in costs]
-    for first, last in pairwise([*firsts, len(tokens)]):
-        whole = tokens[first][0], tokens[last - 1][1]
-        for start, end in [whole] if fits(*whole) else tokens[first:last]:
-            cost = costs.get(start, _IN_EDU if text[start - 1].isspace() else _IN_WORD)
-            if fits(start, end):
-                yield _Piece(start, end, cost)
+class _Cutter:
+    def __init__(
+        self,
+        document: Document,
+        max_tokens: int,
+        length: Callable[[str], int] | None,
+        tokens: Sequence[tuple[int, int]],
+    ):
+        self.document, self.text = document, document.text
+        self.max_tokens, self.length, self.tokens = max_tokens, length, tokens
+        self.starts = [start for start, _ in tokens]
+        self.block_starts = [block.start for block in document.blocks]
+        self.sentence_starts = cuts.sentence_starts(document).union(self.block_starts)
+
+    def share(self, start: int, end: int) -> float:
+        if self.length:
+            return self.length(self.text[start:end]) / self.max_tokens
+        return (bisect_left(self.starts, end) - bisect_left(self.starts, start)) / self.max_tokens
+
+    def fits(self, start: int, end: int) -> bool:
+        return self.share(start, end) <= 1
+
+    def block_before(self, offset: int) -> Block | None:
+        index = bisect_left(self.block_starts, offset)
+        return self.document.blocks[index - 1] if index else None
+
+    def pieces(self, parts: Sequence[Section]) -> Iterator[Piece]:
+        """The stretches between boundaries. One that is too long comes as tokens, or characters."""
+        tokens, costs = self.tokens, self._costs()
+        firsts = [index for index, start in enumerate(self.starts) if not index or start in costs]
+        for first, last in pairwise([*firsts, len(tokens)]):
+            start, end = tokens[first][0], tokens[last - 1][1]
+            section, share = section_at(parts, start), self.share(start, end)
+            block = self.block_before(end)
+            # Prose gives way so that its heading can stay with its first words.
+            opens = section.start < start == section.body and block and block.is_prose
+            is_whole = share <= 1 and not (opens and not self.fits(section.start, end))
+            stretches = [(start, end, share, 0.0)] if is_whole else self._split(tokens[first:last])
+            for start, end, share, cost in stretches:
+                cost = costs.get(start, cost)
+                if section.start < start <= section.body:
+                    cost += cuts.AFTER_HEADING
+                yield Piece(start, end, share, cost, start)
+
+    def overlapping(self, pieces: list[Piece], section: Section, overlap: int) -> list[Piece]:
+        """Each sentence reaches back over as many of those before it as leave it room."""
+        firsts = [i for i, piece in enumerate(pieces) if piece.start in self.sentence_starts]
+        ends = [pieces[index - 1].end for index in [*firsts[1:], len(pieces)]]
+        for place, index in enumerate(firsts):
+            for earlier in reversed(firsts[max(place - overlap, 0) : place]):
+                reach = pieces[earlier].start
+                block = self.block_before(reach + 1)
+                if (
+                    reach < section.body
+                    or not (block and block.is_prose)
+                    or self.share(reach, pieces[index - 1].end) > _MOST_OVERLAP
+                    or not self.fits(reach, ends[place])
+                    or not self.fits(reach, pieces[index].end)
+                ):
+                    break
+                # A cut before the white space in front of the sentence is the same cut.
+                for at in range(index - self._is_blank(pieces[index - 1]), index + 1):
+                    pieces[at] = pieces[at]._replace(reach=reach)
+        return pieces
+
+    def _is_blank(self, piece: Piece) -> bool:
+        return self.text[piece.start : piece.end].isspace()
+
+    def _costs(self) -> dict[int, float]:
+        """White space, and filler between blocks, may go to either side of its boundary."""
+        costs = cuts.boundary_costs(self.document, self.fits)
+        for (start, end), (following, _) in pairwise(self.tokens):
+            if following in costs and self.text[start:end].isspace():
+                costs[start] = costs[following] + _BEFORE_BLANK
+        for block, after in zip(self.document.blocks, [*self.block_starts[1:], -1], strict=True):
+            index = bisect_right(self.starts, block.end - 1)
+            for start in self.starts[index : index + 1]:
+                costs.setdefault(start, costs.get(after, cuts.IN_SENTENCE) + _BEFORE_BLANK)
+        return costs
+
+    def _split(self, tokens: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int, float, float]]:
+        """The start, end, share and cost of each token, or of its characters if it is too long."""
+        for start, end in tokens:
+            cost = cuts.IN_EDU if self.text[start - 1].isspace() else cuts.IN_WORD
+            if (share := self.share(start, end)) <= 1:
+                yield start, end, share, cost
                 continue
             for offset in range(start, end):
-                if not fits(offset, offset + 1):
+                if (share := self.share(offset, offset + 1)) > 1:
                     raise ValueError(
-                        f"max_tokens is too small: the character {text[offset]!r} alone exceeds it"
+                        "max_tokens is too small: "
+                        f"the character {self.text[offset]!r} alone exceeds it"
                     )
-                yield _Piece(offset, offset + 1, cost if offset == start else _IN_TOKEN)
-
-
-def _pack(pieces: Sequence[_Piece], fits: Callable[[int, int], bool]) -> list[tuple[int, int]]:
-    """Group the pieces at the least total cost, in linear time."""
-    totals = [0.0]  # for the first n pieces
-    firsts = []  # where the best chunk that ends with each piece starts
-    # The starts still in reach, cheapest first. Only a chunk that was measured is ever chosen,
-    # because a tokenizer may find more tokens in a part than in the whole.
-    reachable: deque[tuple[float, int]] = deque()
-    for index, piece in enumerate(pieces):
-        total = totals[index] + piece.cost
-        while reachable and reachable[-1][0] >= total:
-            reachable.pop()
-        reachable.append((total, index))
-        while reachable[0][1] < index and not fits(pieces[reachable[0][1]].start, piece.end):
-            reachable.popleft()
-        totals.append(reachable[0][0])
-        firsts.append(reachable[0][1])
-    ranges, last = [], len(pieces) - 1
-    while last >= 0:
-        ranges.append((pieces[firsts[last]].start, pieces[last].end))
-        last = firsts[last] - 1
-    return ranges[::-1]
+                yield offset, offset + 1, share, cost if offset == start else cuts.IN_TOKEN

@@ -15,6 +15,6 @@ class Excerpt(NamedTuple):
     text: str
 
 
-def check_budget(name: str, budget: int) -> None:
-    if not isinstance(budget, Integral) or isinstance(budget, bool) or budget < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, not {budget!r}")
+def check_budget(name: str, budget: int, least: int = 1) -> None:
+    if not isinstance(budget, Integral) or isinstance(budget, bool) or budget < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {budget!r}")

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from html import escape
 
-from ..formats.rs3 import NOT_XML
+from ..formats.rs3_xml import NOT_XML
 from ..formats.text import printable
 
 _NEVER_FIRST = ",.;:?!)，。、；：？！）》」』】”’…"

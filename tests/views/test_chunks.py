@@ -1,11 +1,15 @@
 import random
+import re
 from itertools import combinations, pairwise
 
 import pytest
+import spacy
 
 from spacy_c2r import chunk
 from spacy_c2r.discourse import Document, Edu, Sentence, Tree
-from spacy_c2r.views.chunks import _pack, _Piece
+from spacy_c2r.discourse.blocks import find_blocks
+from spacy_c2r.pipeline.storage import to_doc
+from spacy_c2r.views.packing import PER_CHUNK, Piece, pack
 from tests.trees import nn, ns
 from tests.views.documents import FERRY, huge_documents, random_document, with_sentences
 
@@ -56,6 +60,101 @@ def test_text_outside_the_edus_is_covered_too():
     assert " ".join(texts(Document(tree, (Sentence(6, 19),)), 3)) == tree.text
 
 
+def by_sentence(text):
+    """As the segmenter leaves it: a table or code is one unit."""
+    ranges = []
+    for block in find_blocks(text):
+        sentences = re.compile(r"[^.\s][^.]*\.?").finditer(text, block.start, block.end)
+        ranges += [match.span() for match in sentences] if block.is_prose else [block[:2]]
+    return Document(Tree(text, [Edu(*r) for r in ranges]), tuple(Sentence(*r) for r in ranges))
+
+
+TABLE = "| Port | Fare |\n|---|---|\n| Oban | 4. Cash |\n| Mull | 6 |\n| Iona | 9 |"
+CODE = "```\nif late:\n    sail(now)\n\nmoor(boat, pier)\n```"
+GUIDE = (
+    "Read this first.\n\n# Ferries\n\n## Fares\n\nFares rose last year. They may rise again.\n\n"
+    f"{TABLE}\n\n<br>\n\n### Code\n\n{CODE}\n\nTimes\n-----\n\nBoats leave hourly from the pier.\n"
+)
+
+
+@pytest.fixture(scope="module")
+def english():
+    return spacy.blank("en")
+
+
+def test_each_chunk_lies_in_one_section_and_knows_its_headings(english):
+    expected = [[], ["Ferries", "Fares"], ["Ferries", "Fares", "Code"], ["Ferries", "Times"]]
+    assert [piece.section for piece in chunk(by_sentence(GUIDE))] == expected
+    assert [span._.section for span in chunk(to_doc(english, by_sentence(GUIDE)))] == expected
+    first = {"start": 0, "end": 16, "text": "Read this first.", "section": []}
+    assert chunk(by_sentence(GUIDE))[0].to_json() == first
+
+
+@pytest.mark.parametrize("overlap", [0, 1])
+@pytest.mark.parametrize("as_doc", [False, True])
+def test_blocks_are_respected_at_every_budget(english, as_doc, overlap):
+    document = by_sentence(GUIDE)
+    given = to_doc(english, document) if as_doc else document
+    for budget in range(5, 50):
+        found = [piece.text for piece in chunk(given, budget, length=words, overlap=overlap)]
+        assert all(0 < words(text) <= budget and text.strip() != "<br>" for text in found)
+        assert overlap or " ".join(found).replace("<br>", "").split() == GUIDE.replace("<br>", "").split()
+        for block in (TABLE, CODE):
+            units = [block] if words(block) <= budget else block.splitlines()
+            whole = [unit.strip() for unit in units if words(unit) <= budget]
+            assert all(any(unit in text for text in found) for unit in whole)
+        # Only code that fits alone, and not with its heading, may leave it behind.
+        ending = [text.strip() for text in found if re.search(r"(#.*|Times|-----)\s*\Z", text)]
+        assert ending == ["### Code"] * (words(CODE) <= budget < words(CODE) + 2)
+
+
+def test_a_long_table_keeps_its_header_with_a_row_and_code_parts_at_a_blank_line():
+    assert texts(by_sentence(TABLE), 16, length=words)[0].startswith(TABLE[:44])
+    assert texts(by_sentence(CODE), 6, length=words) == CODE.split("\n\n")
+
+
+def test_an_unmarked_title_and_a_colon_stay_with_what_follows():
+    for lead in ("Winter fares", "Fares are:"):
+        text = f"Boats leave hourly.\n\n{lead}\n\nAdults pay four pounds each."
+        assert texts(by_sentence(text), 7, length=words) == text.split("\n\n", 1)
+
+
+def test_a_good_boundary_is_taken_before_the_budget_forces_one():
+    paragraphs = [f"Boat {n} left early. It came back late." for n in range(4)]
+    assert texts(by_sentence("\n\n".join(paragraphs)), 16, length=words) == paragraphs
+
+
+@pytest.mark.parametrize("as_doc", [False, True])
+@pytest.mark.parametrize("overlap", [1, 2])
+def test_overlap_repeats_whole_sentences_within_the_budget(english, as_doc, overlap):
+    sentences = [f"Boat {n} left." for n in range(20)]
+    document = by_sentence("\n\n".join(sentences))
+    given = to_doc(english, document) if as_doc else document
+    found = [text.strip().split("\n\n") for text in texts(given, 12, length=words, overlap=overlap)]
+    assert max(map(len, found)) <= 4
+    assert all(before[-overlap:] == after[:overlap] for before, after in pairwise(found))
+    assert found[0] + [one for some in found[1:] for one in some[overlap:]] == sentences
+
+
+def test_overlap_gives_way_to_the_budget_and_stops_at_a_heading():
+    text = "Boats leave.\n\n# Fares\n\nThey rose. Nobody knows why they all rose."
+    found = texts(by_sentence(text), 6, length=words, overlap=3)
+    assert found == ["Boats leave.", "# Fares\n\nThey rose.", "Nobody knows why they all rose."]
+    with pytest.raises(ValueError, match="overlap must be a whole number of at least 0"):
+        chunk(FERRY, overlap=-1)
+
+
+@pytest.mark.parametrize("overlap", [1, 5])
+def test_overlapping_chunks_advance_cover_the_text_and_fit(overlap):
+    for seed in range(60):
+        document, budget = random_document(seed), 3 + seed % 40
+        pieces = chunk(document, budget, length=erratic, overlap=overlap)
+        assert all(erratic(piece.text) <= budget for piece in pieces)
+        assert (pieces[0].start_char, pieces[-1].end_char) == (0, len(document.text))
+        for a, b in pairwise(pieces):
+            assert a.start_char < b.start_char <= a.end_char + 1 and a.end_char < b.end_char
+
+
 def erratic(text):
     """A part may be longer than the whole, as with wordpieces."""
     return words(text) + (len(text) % 3 if len(text) > 1 else 0)
@@ -76,15 +175,16 @@ def test_chunks_cover_the_text_once_within_the_budget(length):
 @pytest.mark.parametrize("seed", range(20))
 def test_packing_is_as_cheap_as_brute_force(seed):
     rng = random.Random(seed)
-    pieces = [_Piece(index, index + 1, rng.random()) for index in range(9)]
-    cheapest = min(
-        sum(pieces[cut].cost for cut in cuts)
-        for count in range(9)
-        for cuts in combinations(range(1, 9), count)
-        if all(end - start <= 3 for start, end in pairwise([0, *cuts, 9]))
-    )
-    ranges = _pack(pieces, lambda start, end: end - start <= 3)
-    assert sum(pieces[start].cost for start, _ in ranges[1:]) == pytest.approx(cheapest)
+    pieces = [Piece(index, index + 1, 0.25, rng.random(), index) for index in range(9)]
+
+    def cost(cuts):
+        sizes = [(end - start) / 4 for start, end in pairwise([0, *cuts, 9])]
+        penalties = sum(size**2 if size <= 1 else 99 for size in sizes)
+        return penalties + sum(pieces[cut].cost + PER_CHUNK for cut in cuts)
+
+    cheapest = min(cost(cuts) for count in range(9) for cuts in combinations(range(1, 9), count))
+    ranges = pack(pieces, lambda start, end: end - start <= 4)
+    assert cost([start for start, _ in ranges[1:]]) == pytest.approx(cheapest)
 
 
 @pytest.mark.parametrize("document", huge_documents())
