@@ -18,7 +18,8 @@ def main(path: str, model: str = "en_c2rnet_fast") -> None:
     nlp = spacy.load(model)
     doc = nlp(Path(path).read_text(encoding="utf-8"))
     for span in spacy_c2r.chunk(doc, max_tokens=80, length=length):
-        print(json.dumps({"start": span.start_char, "end": span.end_char, "text": span.text}))
+        place = {"start": span.start_char, "end": span.end_char, "section": span._.section}
+        print(json.dumps({**place, "text": span.text}))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Chunks for retrieval: each section in pieces, and the pieces packed within a budget."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
@@ -49,7 +49,7 @@ def chunks(
     cutter, parts = _Cutter(document, max_tokens, length, tokens), sections(document)
     found = []
     for section, run in groupby(cutter.pieces(parts), lambda piece: section_at(parts, piece.start)):
-        pieces = cutter.overlapping(list(run), section, overlap) if overlap else list(run)
+        pieces = cutter.overlapping(list(run), section, overlap)
         # Of two chunks with one start, the later holds all of the earlier.
         for start, end in dict(pack(pieces, cutter.fits)).items():
             if (block := cutter.block_before(end)) and block.end > start:
@@ -107,8 +107,8 @@ class _Cutter:
         firsts = [i for i, piece in enumerate(pieces) if piece.start in self.sentence_starts]
         ends = [pieces[index - 1].end for index in [*firsts[1:], len(pieces)]]
         for place, index in enumerate(firsts):
-            for earlier in reversed(firsts[max(place - overlap, 0) : place]):
-                reach = pieces[earlier].start
+            for earlier in reversed(range(max(place - overlap, 0), place)):
+                reach = pieces[firsts[earlier]].start
                 block = self.block_before(reach + 1)
                 if (
                     reach < section.body
@@ -127,15 +127,21 @@ class _Cutter:
         return self.text[piece.start : piece.end].isspace()
 
     def _costs(self) -> dict[int, float]:
-        """White space, and filler between blocks, may go to either side of its boundary."""
+        """White space stays with the sentence before it, unless that would break the sentence."""
         costs = cuts.boundary_costs(self.document, self.fits)
-        for (start, end), (following, _) in pairwise(self.tokens):
-            if following in costs and self.text[start:end].isspace():
+        costs[len(self.text)] = cuts.AFTER_LEAD_IN
+        sentence = 0
+        for (start, end), (following, _) in pairwise([*self.tokens, (len(self.text), 0)]):
+            sentence = start if start in self.sentence_starts else sentence
+            is_blank = following in costs and self.text[start:end].isspace()
+            if is_blank and not self.fits(sentence, end):
                 costs[start] = costs[following] + _BEFORE_BLANK
-        for block, after in zip(self.document.blocks, [*self.block_starts[1:], -1], strict=True):
-            index = bisect_right(self.starts, block.end - 1)
-            for start in self.starts[index : index + 1]:
-                costs.setdefault(start, costs.get(after, cuts.IN_SENTENCE) + _BEFORE_BLANK)
+        # Filler between blocks, such as `<br>`, may go to either side.
+        edges = [*self.block_starts[1:], len(self.text)]
+        for block, following in zip(self.document.blocks, edges, strict=True):
+            if self.text[block.end : following].strip():
+                index = bisect_left(self.starts, block.end)
+                costs |= dict.fromkeys(self.starts[index : index + 1], costs[following])
         return costs
 
     def _split(self, tokens: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int, float, float]]:

@@ -11,7 +11,7 @@ from .sentences import sentence_ranges
 
 # A cut between sentences costs 1 at most. Each of these is a last resort before the next.
 AFTER_LEAD_IN, IN_SENTENCE, IN_EDU, IN_WORD, AFTER_HEADING, IN_TOKEN = 2.0, 1e1, 1e3, 1e4, 1e5, 1e7
-_BETWEEN_TREES = 1e-3
+_BETWEEN_TREES, _WITHOUT_TREE = 1e-3, 0.25
 _AT_BLOCK = 0.25  # a factor
 _LONGEST_TITLE = 100  # characters
 _CLOSED = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]*_]*$")
@@ -28,10 +28,13 @@ def boundary_costs(document: Document, fits: Callable[[int, int], bool]) -> dict
     for block in blocks:
         found[block.start] = costs.get(block.start, 1.0) * _AT_BLOCK
         if block.is_prose:
-            inside = offsets[bisect_left(offsets, block.start + 1) : bisect_left(offsets, block.end)]
+            inside = offsets[
+                bisect_left(offsets, block.start + 1) : bisect_left(offsets, block.end)
+            ]
             found |= {at: costs[at] + IN_SENTENCE * (at not in opening) for at in inside}
         elif not fits(block.start, block.end):
             found |= _line_costs(text, block)
+    found[blocks[0].start] = AFTER_LEAD_IN  # only white space or filler is before it
     for block, following in pairwise(blocks):
         found[following.start] += AFTER_LEAD_IN * _leads_in(text, block)
     return found
@@ -44,7 +47,8 @@ def sentence_starts(document: Document) -> set[int]:
 def _tree_costs(document: Document) -> dict[int, float]:
     """The larger the span that splits before an EDU, the less a cut there separates."""
     edus = document.tree.edus
-    costs = dict.fromkeys((edu.start for edu in edus), _BETWEEN_TREES)
+    unjoined = _BETWEEN_TREES if document.tree.branches else _WITHOUT_TREE
+    costs = dict.fromkeys((edu.start for edu in edus), unjoined)
     for branch in document.tree.branches:
         for split in branch.splits:
             costs[edus[split].start] = (branch.end - branch.start) ** -0.5

@@ -35,11 +35,12 @@ def test_a_doc_gives_its_own_spans(nlp):
 
 
 @pytest.mark.parametrize("budget", range(1, 12))
-def test_chunks_hold_every_token_once(nlp, budget):
+def test_chunks_hold_every_word_once_and_none_is_blank(nlp, budget):
     doc = segmented(nlp, " Harbour news\n\nIt isn't  calm,\r\nso we left.\n", (1, 13), (15, 43))
     chunks = spacy_c2r.chunk(doc, max_tokens=budget)
-    assert [token for span in chunks for token in span] == list(doc)
-    assert max(map(len, chunks)) <= budget
+    held = [token for span in chunks for token in span]
+    assert held == [token for token in doc if token in held or not token.is_space]
+    assert all(span.text.strip() and len(span) <= budget for span in chunks)
 
 
 def test_white_space_does_not_break_an_edu_that_just_fits(nlp):

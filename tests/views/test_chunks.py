@@ -98,7 +98,10 @@ def test_blocks_are_respected_at_every_budget(english, as_doc, overlap):
     for budget in range(5, 50):
         found = [piece.text for piece in chunk(given, budget, length=words, overlap=overlap)]
         assert all(0 < words(text) <= budget and text.strip() != "<br>" for text in found)
-        assert overlap or " ".join(found).replace("<br>", "").split() == GUIDE.replace("<br>", "").split()
+        assert (
+            overlap
+            or " ".join(found).replace("<br>", "").split() == GUIDE.replace("<br>", "").split()
+        )
         for block in (TABLE, CODE):
             units = [block] if words(block) <= budget else block.splitlines()
             whole = [unit.strip() for unit in units if words(unit) <= budget]
@@ -106,6 +109,12 @@ def test_blocks_are_respected_at_every_budget(english, as_doc, overlap):
         # Only code that fits alone, and not with its heading, may leave it behind.
         ending = [text.strip() for text in found if re.search(r"(#.*|Times|-----)\s*\Z", text)]
         assert ending == ["### Code"] * (words(CODE) <= budget < words(CODE) + 2)
+
+
+def test_white_space_is_kept_where_no_sentence_must_be_cut_for_it(english):
+    doc = to_doc(english, by_sentence("\n" + "Boats left early. They came back.\n\n" * 9))
+    for budget in range(5, 30):
+        assert [token for span in chunk(doc, budget) for token in span] == list(doc)
 
 
 def test_a_long_table_keeps_its_header_with_a_row_and_code_parts_at_a_blank_line():
