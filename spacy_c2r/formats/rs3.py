@@ -13,9 +13,7 @@ from lxml import etree
 from ..discourse import Branch, Document, Edu, Tree
 from . import rs3_xml, rs4
 from .nesting import Extent, nest
-from .rs3_xml import NOT_XML, clean
-
-__all__ = ["NOT_XML", "dump_document", "dumps", "load_document", "loads", "loses_line_breaks"]
+from .rs3_xml import clean
 
 Relation = tuple[str, bool]  # a name, and whether it is multinuclear
 _FRAMED = re.compile(r"[ \t]*\n.*\n[ \t]*", re.DOTALL)
