@@ -36,7 +36,7 @@ class Profile(NamedTuple):
 def profile(model: str, texts: list[str]) -> Profile:
     import torch
 
-    from spacy_c2r.encoder.linear import FloatLinear, Int8Linear
+    from spacy_c2r.kernels.packed import FloatLinear, Int8Linear
     from spacy_c2r.pipeline.architectures.encoder import encoders_before
 
     nlp = load_pipeline(model)
@@ -68,13 +68,13 @@ def multiplication_limit(dtype: Any) -> float:
     """The best FLOP/s of one product, repeated, over shapes and over torch's two kernels."""
     import torch
 
-    from spacy_c2r.encoder.linear import frozen_linear
+    from spacy_c2r.kernels.packed import packed_linear
 
     rates = []
     for rows, width, outputs in [(512, 1024, 1024), (512, 1024, 4096), (2048, 2048, 2048)]:
         floats = dtype if dtype.is_floating_point else torch.float32
         inputs, weight = (torch.randn(n, width, dtype=floats) for n in (rows, outputs))
-        packed = frozen_linear(weight, None, dtype, torch.device("cpu"))
+        packed = packed_linear(weight, None, dtype)
         for call in [(packed, inputs), (torch.nn.functional.linear, inputs, weight)]:
             rates += [2 * rows * width * outputs / seconds(*call) for _ in range(5)]
     return max(rates)

@@ -70,11 +70,11 @@ def save_encoder(folder, family="t5", seed=0, feed_forward="gated-gelu"):
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.add_special_tokens(pieces[:4])
     tokenizer.post_processor = processors.TemplateProcessing(
-        "$A </s>" if family == "t5" else "<s> $A </s>", special_tokens=[("</s>", 1), ("<s>", 3)]
+        "$A </s>" if "t5" in family else "<s> $A </s>", special_tokens=[("</s>", 1), ("<s>", 3)]
     )
     torch.manual_seed(seed)
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
-    if family == "t5":
+    if "t5" in family:
         sizes |= {"d_ff": 64, "d_kv": 16, "feed_forward_proj": feed_forward}
     else:
         sizes |= {"intermediate_size": 64, "max_position_embeddings": 514, "pad_token_id": 0}
@@ -92,21 +92,20 @@ def transformer_config(encoder, **settings):
 def parser_config(**settings):
     model = {
         "pooling": {
-            "@layers": "spacy_c2r.EdgePooling.v1",
+            "@layers": "spacy_c2r.EdgePooling.v2",
             "width": 32,
             "dropout": 0.1,
             "noise": 0.1,
         },
         "context": {
-            "@layers": "spacy_c2r.BreakContext.v1",
+            "@layers": "spacy_c2r.BreakContext.v2",
             "width": 32,
-            "outline_width": 8,
             "dropout": 0.0,
         },
         "splitter": {"@layers": "spacy_c2r.TableSplitter.v1", "split_width": 16, "label_width": 32},
         "content": {"@layers": "spacy_c2r.ContentEmbeddings.v1", "frozen_epochs": 2},
     }
-    return {"model": {"@architectures": "spacy_c2r.Parser.v1"} | model | settings}
+    return {"model": {"@architectures": "spacy_c2r.Parser.v2"} | model | settings}
 
 
 def untrained_pipeline(encoder, **parser_settings):

@@ -1,1 +1,1 @@
-"""Words to frozen vectors. Nothing here knows of spaCy."""
+"""Words to vectors. Nothing here knows of spaCy."""

@@ -1,131 +1,169 @@
-"""Finding and reading a pretrained encoder, from the model hub or a folder."""
+"""Reading a pretrained encoder, from the model hub or a folder."""
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
-from huggingface_hub import hf_hub_download
+from safetensors import safe_open
 from tokenizers import Tokenizer
+from torch import Tensor
 from transformers.utils import logging
 
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_ADVICE = (
-    "Check the name, and connect to huggingface.co once to download it. Or put its config.json, "
-    "tokenizer.json and model.safetensors in a folder, and name the folder: `--encoder FOLDER` on "
-    'the command line, or `config={"components.transformer.model.name": FOLDER}` in spacy.load.'
-)
+from .generic import GenericStack
+from .hub import locate
+from .model import Encoder
+from .t5 import T5Stack, is_t5
 
 
-@dataclass
-class Checkpoint:
-    tokenizer: Tokenizer
-    model: Any
-    layers: tuple[int, ...]
-
-    def fingerprint(self) -> str:
-        """A digest of the vocabulary and of every weight, wherever they came from."""
-        digest = hashlib.sha256(json.dumps(sorted(self.tokenizer.get_vocab().items())).encode())
-        for name, weight in sorted(self.model.named_parameters()):
-            # A pooler is unused, and is initialised at random where the checkpoint has none.
-            if not name.startswith("pooler."):
-                # Hashing the weights themselves would add seconds to every start.
-                digest.update(weight.numpy().view(np.uint32).sum(dtype=np.uint32).tobytes())
-        return digest.hexdigest()[:16]
-
-
-def load_checkpoint(name: str, revision: str, layers: tuple[int, ...]) -> Checkpoint:
+def load_checkpoint(
+    name: str, revision: str, layers: Sequence[int], window: int, context: int
+) -> Encoder:
     """Read the encoder up to the highest of `layers`, where 1 is the first and -1 the last."""
-    folder = _locate(name, revision)
+    folder = locate(name, revision)
     with _reading(name, folder):
         config = _config(folder)
-    depth = config.num_hidden_layers
+    layers = absolute_layers(name, layers, config["num_hidden_layers"])
+    if window > config.get("max_position_embeddings", window):
+        raise ValueError(f"{name} cannot read a window of {window} pieces")
+    with _reading(name, folder):
+        tokenizer = _tokenizer(folder)
+        stack, weights = (_t5 if is_t5(config) else _generic)(folder, config, layers, window)
+    return Encoder(stack, tokenizer, config, _fingerprint(tokenizer, weights), window, context)
+
+
+def absolute_layers(name: str, layers: Sequence[int], depth: int) -> tuple[int, ...]:
     if not layers or not all(1 <= abs(layer) <= depth for layer in layers):
         raise ValueError(f"The encoder {name!r} has layers 1 to {depth}, not {list(layers)}.")
-    layers = tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
-    config.num_hidden_layers = max(layers)
-    with _reading(name, folder):
-        return Checkpoint(_tokenizer(folder), _model(folder, config), layers)
+    return tuple(layer if layer > 0 else depth + 1 + layer for layer in layers)
 
 
 def spread_layers(name: str, revision: str = "main") -> list[int]:
     """Four layers spread over the upper part of an encoder."""
-    folder = _locate(name, revision)
+    folder = locate(name, revision)
     with _reading(name, folder):
-        depth = _config(folder).num_hidden_layers
+        depth = _config(folder)["num_hidden_layers"]
     return sorted({max(1, depth * share // 12) for share in (5, 8, 10, 12)})
 
 
-def _locate(name: str, revision: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name)
-    try:
-        paths = [hf_hub_download(name, file, revision=revision) for file in _FILES]
-    except Exception as error:
-        raise OSError(f"Cannot get the encoder {name!r} ({_reason(error)}). {_ADVICE}") from error
-    return Path(paths[0]).parent
-
-
-@contextmanager
-def _reading(name: str, folder: Path) -> Iterator[None]:
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    # The report would list the decoder and the top layers, which are left out on purpose.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    except Exception as error:  # tokenizers raises nothing more specific.
-        # Deleting a cached folder would remove only its links to the damaged files.
-        advice = (
-            f"It needs whole copies of {', '.join(_FILES)}."
-            if Path(name).is_dir()
-            else f"Run `hf download {name} {' '.join(_FILES)} --revision {folder.name} "
-            "--force-download`."
-        )
-        raise OSError(
-            f"Cannot read the encoder in {folder}, which may be incomplete or damaged "
-            f"({_reason(error)}). {advice}"
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-
-
-def _reason(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
-
-
-def _config(folder: Path) -> Any:
-    return transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-
-
-def _tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+def read_tokenizer(content: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(content)
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True
     return tokenizer
 
 
-def _model(folder: Path, config: Any) -> Any:
-    loader: Any = (
-        transformers.T5EncoderModel if config.model_type == "t5" else transformers.AutoModel
-    )
-    model, report = loader.from_pretrained(
-        folder,
-        config=config,
-        dtype=torch.float32,
-        use_safetensors=True,
-        trust_remote_code=False,
-        output_loading_info=True,
-    )
+def cut_config(config: Mapping[str, Any], depth: int) -> Any:
+    """transformers' config for the lowest `depth` layers."""
+    cut = transformers.AutoConfig.for_model(**config)
+    cut.num_hidden_layers = depth
+    if getattr(cut, "layer_types", None):
+        cut.layer_types = cut.layer_types[:depth]
+    return cut
+
+
+def model_class(config: Any) -> Any:
+    """Of an encoder and decoder, the first gives the encoder alone."""
+    known = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+    return transformers.AutoModelForTextEncoding if known else transformers.AutoModel
+
+
+def _fingerprint(tokenizer: Tokenizer, weights: Mapping[str, Tensor]) -> str:
+    """A digest of the vocabulary and of every weight, wherever they came from."""
+    digest = hashlib.sha256(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
+    for name in sorted(weights):
+        # Hashing the weights themselves would add seconds to every start.
+        digest.update(weights[name].detach().numpy().view(np.uint32).sum(dtype=np.uint32).tobytes())
+    return digest.hexdigest()[:16]
+
+
+@contextmanager
+def _reading(name: str, folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # tokenizers raises nothing more specific.
+        # Deleting a cached folder would remove only its links to the damaged files.
+        files = " ".join(sorted(path.name for path in folder.iterdir() if path.is_file()))
+        advice = (
+            "It needs whole copies of config.json, tokenizer.json and the safetensors files."
+            if Path(name).is_dir()
+            else f"Run `hf download {name} {files} --revision {folder.name} --force-download`."
+        )
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise OSError(
+            f"Cannot read the encoder in {folder}, which may be incomplete or damaged "
+            f"({reason}). {advice}"
+        ) from error
+
+
+def _config(folder: Path) -> dict[str, Any]:
+    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    sizes = {name: getattr(config, name) for name in ("hidden_size", "num_hidden_layers")}
+    return json.loads(config.to_json_string(use_diff=False)) | sizes | {"_name_or_path": ""}
+
+
+def _tokenizer(folder: Path) -> Tokenizer:
+    if (file := folder / "tokenizer.json").exists():
+        return read_tokenizer(file.read_text(encoding="utf-8"))
+    converted = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    if len(converted) <= len(converted.all_special_ids) + 1:
+        raise OSError("it has no vocabulary")
+    return read_tokenizer(converted.backend_tokenizer.to_str())
+
+
+def _t5(
+    folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
+) -> tuple[T5Stack, dict[str, Tensor]]:
+    stack, weights = T5Stack(config, layers, window), {}
+    names = stack.checkpoint_names()
+    wanted = {*names.values(), "encoder.final_layer_norm.weight"}
+    for path in folder.glob("model*.safetensors"):
+        with safe_open(path, "pt") as file:
+            for key in file.keys():  # noqa: SIM118
+                if (name := key.replace("encoder.embed_tokens", "shared")) in wanted:
+                    weights[name] = file.get_tensor(key).float()
+    if missing := wanted - weights.keys():
+        raise OSError(f"it has no weights for {min(missing)}")
+    stack.load_state_dict({ours: weights[theirs] for ours, theirs in names.items()}, assign=True)
+    return stack, weights
+
+
+def _generic(
+    folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
+) -> tuple[GenericStack, dict[str, Tensor]]:
+    cut = cut_config(config, max(layers))
+    with _quietly():
+        model, report = model_class(cut).from_pretrained(
+            folder,
+            config=cut,
+            dtype=torch.float32,
+            use_safetensors=True,
+            use_kernels=False,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    # A pooler is unused, and is initialised at random where the checkpoint has none.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise OSError(f"it has no weights for {missing[0]}")
-    return model.eval().requires_grad_(False)
+    model = model.get_encoder() if hasattr(model, "decoder") else model
+    weights = {name: w for name, w in model.named_parameters() if not name.startswith("pooler.")}
+    return GenericStack(model, layers), weights
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The report would list the top layers, which are left out on purpose."""
+    verbosity = logging.get_verbosity()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)

@@ -52,3 +52,11 @@ def align(tokenizer: Tokenizer, passage: Passage) -> Wordpieces:
     pieces = first[words] + np.arange(len(words)) - (counts.cumsum() - counts)[words]
     order = pieces.argsort(kind="stable")
     return Wordpieces(encoding.ids, words[order], pieces[order], counts)
+
+
+def padded_length(n_pieces: int) -> int:
+    """A window is padded by its own length alone, so its vectors do not depend on its batch.
+
+    There are few lengths, since oneDNN keeps a kernel for each shape that it meets.
+    """
+    return n_pieces + -n_pieces % (8 if n_pieces <= 64 else 16)

@@ -9,19 +9,15 @@ from .units import N_BREAKS, NO_BREAK, PARAGRAPH, Batch
 
 
 class BreakContext(nn.Module):
-    """Two residual BiLSTMs over the EDUs and the breaks on either side of each.
+    """Two residual BiLSTMs over the EDUs and the breaks on either side of each."""
 
-    Between them, unless `outline_width` is 0, are BiLSTMs over the sentences and the paragraphs.
-    """
-
-    def __init__(self, in_width: int, *, width: int, outline_width: int, dropout: float):
+    def __init__(self, in_width: int, *, width: int, dropout: float):
         super().__init__()
         self.width = width
         self.project = Linear(in_width, width)
         self.breaks = nn.Embedding(N_BREAKS**2, width)
         nn.init.normal_(self.breaks.weight, std=0.3)
-        outline = [_Outline(width, outline_width)] if outline_width else []
-        self.layers = nn.ModuleList([_OverEdus(width), *outline, _OverEdus(width)])
+        self.layers = nn.ModuleList([_OverEdus(width), _OverEdus(width)])
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(len(self.layers) + 1))
         self.dropout = Dropout(dropout)
 
@@ -40,20 +36,6 @@ class _OverEdus(nn.Module):
 
     def forward(self, states: Tensor, batch: Batch) -> Tensor:
         return self.lstm(states, batch.packing)
-
-
-class _Outline(nn.Module):
-    def __init__(self, in_width: int, width: int):
-        super().__init__()
-        self.lstms = nn.ModuleList(BiLSTM(in_width, width) for _ in range(2))
-        self.project = Linear(2 * width, in_width)
-
-    def forward(self, states: Tensor, batch: Batch) -> Tensor:
-        levels = [
-            lstm(groups.mean(states), packing).index_select(0, groups.owners)
-            for lstm, (groups, packing) in zip(self.lstms, batch.outline, strict=True)
-        ]
-        return self.project(torch.cat(levels, dim=1))
 
 
 class ParagraphContext(nn.Module):

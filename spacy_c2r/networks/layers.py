@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..kernels.dropout import Dropout as Dropout
+
 _GROUP_STEPS = 8192
 
 
@@ -13,18 +15,6 @@ def average(members: Iterable[Tensor]) -> Tensor:
     """The mean of an ensemble's outputs, added in order so that batching cannot change it."""
     first, *others = members
     return sum(others, first) / (1 + len(others))
-
-
-class Dropout(nn.Dropout):
-    """Spends one random byte on each value. torch's own took a fifth of a training step."""
-
-    def forward(self, input: Tensor) -> Tensor:
-        dropped = round(256 * self.p)
-        if not self.training or not dropped:
-            return input
-        words = torch.empty(-(-input.numel() // 8), dtype=torch.int64, device=input.device)
-        draws = words.random_(-(2**63), None).view(torch.uint8)[: input.numel()].view(input.shape)
-        return input * (draws >= dropped).to(input.dtype).mul_(256 / (256 - dropped))
 
 
 class Noise(nn.Module):
@@ -63,11 +53,14 @@ class LayerMix(nn.Module):
     def forward(self, documents: Sequence[Tensor]) -> Tensor:
         # So few numbers would hardly move at the learning rate of the rest.
         weights = (4 * self.logits).softmax(dim=0)[:, None] * self.scale
-        return _WeightedLayers.apply(weights, documents).sub_((weights * self.mean).sum(dim=0))
+        offset = (weights * self.mean).sum(dim=0)
+        if documents[0].requires_grad:
+            return (torch.cat(list(documents)) * weights).sum(dim=1) - offset
+        return _WeightedLayers.apply(weights, documents).sub_(offset)
 
 
 class _WeightedLayers(torch.autograd.Function):
-    """Works in blocks that fit the processor's cache, and keeps no float32 copy of the vectors."""
+    """For frozen vectors: works in blocks that fit the processor's cache, with no float32 copy."""
 
     @staticmethod
     def forward(ctx: Any, weights: Tensor, documents: Sequence[Tensor]) -> Tensor:
@@ -76,13 +69,13 @@ class _WeightedLayers(torch.autograd.Function):
         ctx.sizes = [len(block) for block in ctx.blocks]
         mixed = weights.new_empty(sum(ctx.sizes), weights.shape[1])
         for block, target in zip(ctx.blocks, mixed.split(ctx.sizes), strict=True):
-            torch.sum(block.float().mul_(weights), dim=1, out=target)
+            torch.sum(block * weights, dim=1, out=target)
         return mixed
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Any, None]:
         parts = zip(ctx.blocks, gradient[:, None].split(ctx.sizes), strict=True)
-        return sum(block.float().mul_(part).sum(dim=0) for block, part in parts), None
+        return sum((block * part).sum(dim=0) for block, part in parts), None
 
 
 class Packing:

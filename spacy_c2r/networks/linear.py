@@ -6,10 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_HAS_ONEDNN = (
-    torch.backends.mkldnn.is_available()
-    and torch.cpu.get_capabilities()["architecture"] == "x86_64"
-)
+from ..kernels import onednn
+
 _BLOCK = 8192
 
 
@@ -24,7 +22,7 @@ class Linear(nn.Linear):
         if self.out_features == 1:
             scores = (input * self.weight).sum(dim=1, keepdim=True)
             return scores if self.bias is None else scores + self.bias
-        if _HAS_ONEDNN and input.is_cpu:
+        if onednn.supports(torch.float32, input.device):
             # In blocks, so that padding never copies the whole of a long document.
             blocks = [_Product.apply(rows, self.weight, self.bias) for rows in input.split(_BLOCK)]
             return torch.cat(blocks) if len(blocks) > 1 else blocks[0]
@@ -36,14 +34,14 @@ class _Product(torch.autograd.Function):
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         padded = _padded(rows)
         ctx.save_for_backward(padded, weight)
-        return _product(padded, weight, bias)[: len(rows)]
+        return onednn.linear(padded, weight, bias)[: len(rows)]
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         (rows, weight), padded = ctx.saved_tensors, _padded(gradient)
         return (
-            _product(padded, weight.T)[: len(gradient)] if ctx.needs_input_grad[0] else None,
-            _product(padded.T, rows.T),
+            onednn.linear(padded, weight.T)[: len(gradient)] if ctx.needs_input_grad[0] else None,
+            onednn.linear(padded.T, rows.T),
             gradient.sum(dim=0) if ctx.needs_input_grad[2] else None,
         )
 
@@ -52,7 +50,3 @@ def _padded(rows: Tensor) -> Tensor:
     # oneDNN compiles a kernel for each new shape, which takes longer than a small product.
     step = max(16, 2 ** len(rows).bit_length() // 8)
     return functional.pad(rows, (0, 0, 0, -len(rows) % step))
-
-
-def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")

@@ -62,16 +62,6 @@ class Batch:
     def packing(self) -> Packing:
         return Packing(self.units.lengths)
 
-    @cached_property
-    def outline(self) -> list[tuple[Runs, Packing]]:
-        """The units grouped into sentences, then into paragraphs, and each grouping's packing."""
-        levels = []
-        for level in (SENTENCE, PARAGRAPH):
-            opens, closes = self.break_before >= level, self.break_after >= level
-            groups = Runs(opens.nonzero()[:, 0], closes.nonzero()[:, 0] + 1)
-            levels.append((groups, Packing(self.units.sum(opens.long()))))
-        return levels
-
 
 def hide_paragraphs(documents: Sequence[Units], rate: float, level: int) -> list[Units]:
     """Lower some documents' paragraph breaks to `level`, since users' text may have none."""

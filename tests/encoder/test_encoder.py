@@ -1,4 +1,5 @@
 import random
+import shutil
 from functools import partial
 
 import numpy as np
@@ -10,15 +11,17 @@ from tokenizers import Tokenizer
 from torch.nn.functional import rms_norm
 
 from spacy_c2r.encoder import checkpoint
-from spacy_c2r.encoder.frozen import FrozenEncoder, Settings
-from spacy_c2r.encoder.linear import Int8Linear, SparseLinear, has_onednn
+from spacy_c2r.encoder.frozen import FrozenEncoder
+from spacy_c2r.encoder.learned import Settings
 from spacy_c2r.encoder.passage import typeset
 from spacy_c2r.encoder.windows import cut_windows
+from spacy_c2r.kernels import onednn
+from spacy_c2r.kernels.packed import Int8Linear, SparseLinear
 from spacy_c2r.pipeline import words
 from tests.tiny import save_encoder
 
 CPU = torch.device("cpu")
-x86 = pytest.mark.skipif(not has_onednn(CPU), reason="int8 needs an x86 processor")
+x86 = pytest.mark.skipif(not onednn.supports(torch.int8, CPU), reason="int8 needs an x86 processor")
 int8 = partial(pytest.param, marks=x86)
 
 
@@ -30,9 +33,10 @@ def spaced(text):
     return typeset(text.split(), [True] * len(text.split()))
 
 
-@pytest.mark.parametrize(
-    "kind", [{}, {"feed_forward": "relu"}, {"family": "bert"}, {"family": "roberta"}], ids=str
-)
+FAMILIES = [{}, {"feed_forward": "relu"}, *({"family": f} for f in ("bert", "roberta", "mt5"))]
+
+
+@pytest.mark.parametrize("kind", FAMILIES, ids=str)
 @pytest.mark.parametrize(
     ("precision", "tolerance"), [("float32", 0.005), ("bfloat16", 0.1), int8("int8", 0.1)]
 )
@@ -42,9 +46,28 @@ def test_vectors_are_the_librarys_hidden_states(tmp_path, kind, precision, toler
     ids = torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
     model = transformers.AutoModelForTextEncoding.from_pretrained(folder)
     states = model(input_ids=ids, output_hidden_states=True).hidden_states[1][0].detach()
-    pieces = rms_norm(states, (32,))[model.config.model_type != "t5" : -1]
+    pieces = rms_norm(states, (32,))["t5" not in model.config.model_type : -1]
     expected = torch.stack([pieces[0], pieces[1], pieces[2:].mean(dim=0)])
     assert vectors[:, 0] == pytest.approx(expected.numpy(), abs=tolerance)
+
+
+def test_far_positions_are_the_librarys(tmp_path):
+    folder = save_encoder(tmp_path, feed_forward="relu")
+    ids = torch.randint(4, 90, (1, 320), generator=torch.Generator().manual_seed(0))
+    stack = checkpoint.load_checkpoint(str(folder), "main", [1], 320, 8).stack
+    model = transformers.AutoModelForTextEncoding.from_pretrained(folder)
+    expected = model(input_ids=ids, output_hidden_states=True).hidden_states[1]
+    assert torch.allclose(stack(ids, ids > 0, torch.float32)[0], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("family", ["t5", "bert"])
+def test_a_sharded_checkpoint_is_the_same_encoder(tmp_path, family):
+    whole = save_encoder(tmp_path / "whole", family)
+    model = transformers.AutoModelForTextEncoding.from_pretrained(whole)
+    model.save_pretrained(sharded := tmp_path / "sharded", max_shard_size="40KB")
+    shutil.copy(whole / "tokenizer.json", sharded)
+    assert len(list(sharded.glob("*.safetensors"))) > 1
+    assert encoder(sharded).signature == encoder(whole).signature
 
 
 @x86
@@ -91,7 +114,7 @@ def test_auto_precision_follows_the_processor(tmp_path, monkeypatch, family, fea
 
 
 def test_int8_is_refused_on_other_processors(tiny_encoder, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"architecture": "arm64"})
+    monkeypatch.setattr(onednn, "_probe", lambda dtype: False)
     with pytest.raises(ValueError, match="only on an x86"):
         encoder(tiny_encoder, precision="int8")
 
@@ -192,7 +215,7 @@ def test_a_file_that_is_something_else_says_what_to_do(tmp_path, name, content):
 def test_a_damaged_download_gives_the_command_that_replaces_it(tmp_path, monkeypatch):
     folder = save_encoder(tmp_path / "abc123")
     (folder / "model.safetensors").write_bytes(b"")
-    monkeypatch.setattr(checkpoint, "hf_hub_download", lambda _, file, revision: folder / file)
+    monkeypatch.setattr(checkpoint, "locate", lambda name, revision: folder)
     with pytest.raises(OSError, match=r"hf download org/name .* --revision abc123 --force"):
         encoder("org/name").encode([spaced("ships")])
 

@@ -19,10 +19,26 @@ from thinc.util import get_torch_default_device
 from transformers.utils.generic import ModelOutput
 
 from ...encoder.cache import Vectors
-from ...encoder.frozen import FrozenEncoder, Settings
+from ...encoder.frozen import FrozenEncoder
+from ...encoder.learned import Settings
 from ..words import Words, passage
 
 _NAME = "c2r_encoder"
+
+
+class EncoderModel(Model):
+    """Stores what its encoder has learned as the component's `model` file, in safetensors."""
+
+    def to_bytes(self) -> bytes:
+        return self.attrs["encoder"].learned or super().to_bytes()
+
+    def from_bytes(self, bytes_data: bytes) -> EncoderModel:
+        encoder = self.attrs["encoder"]
+        # A pretrained encoder stores only thinc's msgpack, where safetensors has its JSON header.
+        learned = bytes_data if bytes_data[8:9] == b"{" else b""
+        if learned != encoder.learned:
+            self.attrs["encoder"] = FrozenEncoder(encoder.settings, encoder.device, learned)
+        return self
 
 
 @registry.architectures("spacy_c2r.FrozenEncoder.v1")
@@ -36,7 +52,7 @@ def build_encoder(
 ) -> Model[list[Doc], FullTransformerBatch]:
     settings = Settings(name, revision, tuple(layers), window, context, precision)
     encoder = FrozenEncoder(settings, get_torch_default_device())
-    return Model(_NAME, _forward, attrs={"encoder": encoder})
+    return EncoderModel(_NAME, _forward, attrs={"encoder": encoder})
 
 
 @registry.misc("spacy_c2r.vector_attrs.v1")
@@ -77,6 +93,15 @@ def word_vectors(doc: Doc, words: Words, signature: str, reader: str) -> Vectors
     return vectors
 
 
+def set_word_vectors(doc: Doc, signature: str, vectors: Vectors) -> TransformerData:
+    data = doc._.trf_data
+    if not isinstance(data, TransformerData):
+        data = TransformerData.empty()
+    entries = data.model_output.get(_NAME, {}) | {signature: (Words.of(doc).starts, vectors)}
+    doc._.trf_data = replace(data, model_output=ModelOutput({**data.model_output, _NAME: entries}))
+    return doc._.trf_data
+
+
 def _forward(
     model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[FullTransformerBatch, Callable[[Any], list[Doc]]]:
@@ -84,13 +109,8 @@ def _forward(
     batch = FullTransformerBatch.empty(len(docs))
     encoded = encoder.encode([passage(doc) for doc in docs])
     for index, (doc, vectors) in enumerate(zip(docs, encoded, strict=True)):
-        data = doc._.trf_data
-        if not isinstance(data, TransformerData):
-            data = batch.doc_data[index]
-        entry = {encoder.signature: (Words.of(doc).starts, vectors)}
-        output = ModelOutput({**data.model_output, _NAME: data.model_output.get(_NAME, {}) | entry})
         # Set here as well, because the stock component sets nothing during an update.
-        doc._.trf_data = batch.doc_data[index] = replace(data, model_output=output)
+        batch.doc_data[index] = set_word_vectors(doc, encoder.signature, vectors)
     return batch, _no_gradient
 
 

@@ -8,10 +8,8 @@ from ...networks import content, context, pooling, splitters
 from .heads import Builder
 
 
-@registry.layers("spacy_c2r.EdgePooling.v1")
-def edge_pooling(
-    width: int = 256, cohesion: bool = True, dropout: float = 0.55, noise: float = 0.7
-) -> Builder:
+@registry.layers("spacy_c2r.EdgePooling.v2")
+def edge_pooling(width: int = 256, dropout: float = 0.55, noise: float = 0.7) -> Builder:
     return partial(pooling.EdgePooling, **locals())
 
 
@@ -21,7 +19,7 @@ def lstm_pooling(width: int = 512, dropout: float = 0.5) -> Builder:
 
 
 @registry.layers("spacy_c2r.ContentEmbeddings.v1")
-def content_embeddings(frozen_epochs: int) -> Builder:
+def content_embeddings(frozen_epochs: int = 7) -> Builder:
     return partial(content.ContentEmbeddings, **locals())
 
 
@@ -30,8 +28,8 @@ def content_labels() -> Builder:
     return content.ContentLabels
 
 
-@registry.layers("spacy_c2r.BreakContext.v1")
-def break_context(width: int = 256, outline_width: int = 128, dropout: float = 0.3) -> Builder:
+@registry.layers("spacy_c2r.BreakContext.v2")
+def break_context(width: int = 256, dropout: float = 0.3) -> Builder:
     return partial(context.BreakContext, **locals())
 
 

@@ -9,8 +9,8 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
 from thinc.util import get_torch_default_device
 from torch import nn
 
+from ...kernels import weights
 from ...networks.units import Units
-from . import weights
 
 FORMAT = 1
 
@@ -56,12 +56,7 @@ class Head(nn.Module):
         return weights.dumps(state, {"format": FORMAT, "dimensions": self.dimensions}, compact)
 
     def from_bytes(self, content: bytes, device: Any = None) -> Head:
-        state, header = weights.loads(content)
-        if header["format"] > FORMAT:
-            raise ValueError(
-                f"This pipeline has format {header['format']}, and this version of spacy_c2r "
-                f"reads up to {FORMAT}. Upgrade spacy_c2r."
-            )
+        state, header = weights.loads(content, FORMAT)
         if state:
             self.build(header["dimensions"])
             self.network.load_state_dict(state)

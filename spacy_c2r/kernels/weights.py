@@ -16,7 +16,8 @@ def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> 
     """`compact` rounds large matrices to eight bits, with a scale for each row."""
     tensors = {}
     for name, weight in weights.items():
-        weight = weight.detach().cpu().contiguous()
+        # A copy, since safetensors refuses tied weights.
+        weight = weight.detach().cpu().contiguous().clone()
         if (
             compact
             and weight.dim() == 2
@@ -30,13 +31,19 @@ def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> 
     return safetensors.torch.save(tensors, {"spacy_c2r": json.dumps(header)})
 
 
-def loads(content: bytes) -> tuple[dict[str, Tensor], Any]:
+def loads(content: bytes, newest_format: int) -> tuple[dict[str, Tensor], Any]:
     tensors = safetensors.torch.load(content)
     # The library gives metadata only for a file; it is in the JSON after the 8-byte length.
     metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
+    header = json.loads(metadata["spacy_c2r"])
+    if header["format"] > newest_format:
+        raise ValueError(
+            f"This pipeline has format {header['format']}, and this version of spacy_c2r "
+            f"reads up to {newest_format}. Upgrade spacy_c2r."
+        )
     weights = {
         name: tensor * tensors[name + _SCALE] if name + _SCALE in tensors else tensor
         for name, tensor in tensors.items()
         if not name.endswith(_SCALE)
     }
-    return weights, json.loads(metadata["spacy_c2r"])
+    return weights, header

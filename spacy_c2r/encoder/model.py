@@ -1,0 +1,114 @@
+"""The encoder: one module, for training and for inference."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn import functional
+
+from . import adapter
+from .generic import GenericStack
+from .passage import Passage
+from .t5 import T5Stack
+from .windows import Window, Wordpieces, align, cut_windows, padded_length
+
+_BATCH_PIECES = {"cpu": 640, "cuda": 16384}
+_TRAINING_PIECES = 2048
+
+
+class _Job(NamedTuple):
+    ids: list[int]
+    window: Window
+    wordpieces: Wordpieces
+    output: Tensor
+
+
+class Encoder(nn.Module):
+    """Gives each word a unit-variance vector from each of the stack's chosen layers.
+
+    `config` is the checkpoint's. `fingerprint` tells apart encoders with other weights, and
+    `dtype` is the precision of the matrix products.
+    """
+
+    def __init__(
+        self,
+        stack: T5Stack | GenericStack,
+        tokenizer: Tokenizer,
+        config: dict[str, Any],
+        fingerprint: str,
+        window: int,
+        context: int,
+    ):
+        super().__init__()
+        self.stack = stack.eval().requires_grad_(False)
+        self.tokenizer, self.config, self.fingerprint = tokenizer, config, fingerprint
+        self.window, self.context, self.dtype = window, context, torch.float32
+        self.width: int = config["hidden_size"]
+        sample = tokenizer.encode("a")
+        inner = [index for index, special in enumerate(sample.special_tokens_mask) if not special]
+        self.prefix, self.suffix = sample.ids[: inner[0]], sample.ids[inner[-1] + 1 :]
+        self.is_packed = False
+
+    def unfreeze(self, n_layers: int | None, rank: int | None, dropout: float) -> None:
+        """Let the top layers learn, or all: through an adapter of this rank, or else whole."""
+        blocks = self.stack.blocks
+        n_fixed = max(0, len(blocks) - (n_layers or len(blocks)))
+        self.stack.prepare_training(n_fixed, dropout)
+        if rank:
+            adapter.attach(blocks[n_fixed:], rank)
+        else:
+            blocks[n_fixed:].requires_grad_()
+
+    def pack(self) -> None:
+        """Swap the linear layers for faster ones that cannot learn."""
+        self.stack.pack(self.dtype)
+        self.is_packed = True
+
+    def forward(self, passages: Sequence[Passage]) -> list[Tensor]:
+        """Vectors (n_words, n_layers, width) for each passage, in float16 unless they learn."""
+        learns, device = torch.is_grad_enabled(), next(self.parameters()).device
+        shape, dtype = (len(self.stack.layers), self.width), None if learns else torch.float16
+        outputs = [torch.zeros(len(p.starts), *shape, dtype=dtype, device=device) for p in passages]
+        by_length = defaultdict(list)
+        for passage, output in zip(passages, outputs, strict=True):
+            for job in self._jobs(passage, output):
+                by_length[min(self.window, padded_length(len(job.ids)))].append(job)
+        limit = max(_BATCH_PIECES.get(device.type, 0), _TRAINING_PIECES * (not self.is_packed))
+        for length, jobs in by_length.items():
+            size = max(1, limit // length)
+            for start in range(0, len(jobs), size):
+                self._run(jobs[start : start + size], length, device)
+        return outputs
+
+    def _jobs(self, passage: Passage, output: Tensor) -> Iterator[_Job]:
+        if not passage.starts:
+            return
+        wordpieces = align(self.tokenizer, passage)
+        size = self.window - len(self.prefix) - len(self.suffix)
+        for window in cut_windows(len(wordpieces.ids), size, self.context):
+            ids = [*self.prefix, *wordpieces.ids[window.start : window.end], *self.suffix]
+            yield _Job(ids, window, wordpieces, output)
+
+    def _run(self, jobs: Sequence[_Job], length: int, device: torch.device) -> None:
+        padding = [self.config.get("pad_token_id") or 0]
+        ids = torch.tensor([job.ids + padding * (length - len(job.ids)) for job in jobs])
+        mask = torch.arange(length) < torch.tensor([[len(job.ids)] for job in jobs])
+        is_mixed = self.dtype == torch.bfloat16 and not self.is_packed
+        with torch.autocast(device.type, torch.bfloat16, is_mixed):
+            layers = self.stack(ids.to(device), mask.to(device), self.dtype)
+        # Raw states would overflow float16.
+        states = functional.rms_norm(torch.stack(layers, dim=2), (self.width,))
+        for (_, window, wordpieces, output), rows in zip(jobs, states, strict=True):
+            kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
+            words = wordpieces.words[kept]
+            if len(words):
+                places = wordpieces.pieces[kept] - window.start + len(self.prefix)
+                columns = np.stack([places, wordpieces.counts[words], words - words.min()])
+                pieces, counts, owners = torch.from_numpy(columns).to(device)
+                shares = rows.index_select(0, pieces) / counts[:, None, None]
+                target = output[words.min() : words.max() + 1]
+                target.copy_(target.float().index_add(0, owners, shares))

@@ -1,0 +1,171 @@
+"""T5's encoder, in a form that both trains and packs well."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import log
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..kernels.dropout import Dropout
+from ..kernels.packed import ACTIVATIONS, SparseLinear, packed_linear
+
+_FEED_FORWARDS = {"relu": "relu", "gated-gelu": "gelu"}
+_DEFAULTS = {
+    "feed_forward_proj": "relu",
+    "layer_norm_epsilon": 1e-6,
+    "relative_attention_max_distance": 128,
+}
+_IN_CHECKPOINT = {
+    "norms.0": "0.layer_norm",
+    "qkv.parts.0": "0.SelfAttention.q",
+    "qkv.parts.1": "0.SelfAttention.k",
+    "qkv.parts.2": "0.SelfAttention.v",
+    "attention_out.parts.0": "0.SelfAttention.o",
+    "norms.1": "1.layer_norm",
+    "inner.parts.0": "1.DenseReluDense.wi",
+    "gate.parts.0": "1.DenseReluDense.wi_1",
+    "outer.parts.0": "1.DenseReluDense.wo",
+}
+
+
+def is_t5(config: Mapping[str, Any]) -> bool:
+    feed_forward = {**_DEFAULTS, **config}["feed_forward_proj"]
+    return config["model_type"] == "t5" and feed_forward in _FEED_FORWARDS
+
+
+class T5Stack(nn.Module):
+    """Wordpiece ids (n_windows, length) to the states of `layers`. It starts with no weights.
+
+    The residual stream, whose values exceed 1,000, stays in float32 at any precision.
+    """
+
+    def __init__(self, config: Mapping[str, Any], layers: Sequence[int], window: int):
+        super().__init__()
+        self.config, self.layers, self.window = {**_DEFAULTS, **config}, layers, window
+        with torch.device("meta"):
+            self.embeddings = nn.Parameter(torch.empty(config["vocab_size"], config["d_model"]))
+            n_buckets = config["relative_attention_num_buckets"]
+            self.distances = nn.Parameter(torch.empty(n_buckets, config["num_heads"]))
+            self.blocks = nn.ModuleList(_Block(self.config) for _ in range(max(layers)))
+        self._position_bias: Tensor | None = None
+        self._n_fixed, self._fixed_states = 0, dict[bytes, dict[int, Tensor]]()
+
+    def checkpoint_names(self) -> dict[str, str]:
+        """What transformers calls each of our weights."""
+        names = {
+            "embeddings": "shared.weight",
+            "distances": "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight",
+        }
+        for name in self.state_dict():
+            if match := re.fullmatch(r"blocks\.(\d+)\.(.+)\.weight", name):
+                theirs = _IN_CHECKPOINT[match[2]]
+                if theirs.endswith("wi") and self.config["feed_forward_proj"] != "relu":
+                    theirs += "_0"
+                names[name] = f"encoder.block.{match[1]}.layer.{theirs}.weight"
+        return names
+
+    def prepare_training(self, n_fixed: int, dropout: float) -> None:
+        """The lowest `n_fixed` blocks will not learn, so they run once for each input."""
+        self._n_fixed = n_fixed
+        for block in self.blocks[n_fixed:]:
+            block.dropout = Dropout(dropout)
+
+    def pack(self, dtype: torch.dtype) -> None:
+        # Copies, so that the checkpoint's file is no longer mapped into memory.
+        for name, weight in self.named_parameters():
+            if ".parts." not in name:
+                weight.data = weight.data.clone()
+        block: Any
+        for block in self.blocks:
+            block.pack(dtype)
+
+    def forward(self, ids: Tensor, mask: Tensor, dtype: torch.dtype) -> list[Tensor]:
+        length = ids.shape[1]
+        bias = self._bias(dtype)[:, :, :length, :length]
+        bias = torch.where(mask[:, None, None, :], bias, -torch.inf)
+        key = ids.cpu().numpy().tobytes() + bytes(len(ids)) if self._n_fixed else b""
+        kept = {layer: states.float() for layer, states in self._fixed_states.get(key, {}).items()}
+        states = kept[self._n_fixed] if kept else functional.embedding(ids, self.embeddings)
+        first = self._n_fixed if kept else 0
+        for layer, block in enumerate(self.blocks[first:] if first else self.blocks, first + 1):
+            states = block(states, bias)
+            if layer in self.layers or layer == self._n_fixed:
+                kept[layer] = states
+            if layer == self._n_fixed:
+                self._fixed_states[key] = {n: each.bfloat16() for n, each in kept.items()}
+        return [kept[layer] for layer in self.layers]
+
+    def _bias(self, dtype: torch.dtype) -> Tensor:
+        """Near distances have a bucket each, and far ones share buckets on a log scale."""
+        if self._position_bias is None:
+            places = torch.arange(self.window, device=self.distances.device)
+            ahead = places - places[:, None]
+            half, distance = len(self.distances) // 2, ahead.abs()
+            exact, furthest = half // 2, self.config["relative_attention_max_distance"]
+            far = exact + ((distance / exact).log() / log(furthest / exact) * (half - exact)).long()
+            buckets = torch.where(distance < exact, distance, far.clamp(max=half - 1))
+            bias = self.distances.detach()[buckets + half * (ahead > 0)].permute(2, 0, 1)[None]
+            self._position_bias = bias.to(dtype if dtype.is_floating_point else None).contiguous()
+        return self._position_bias
+
+
+class _Dense(nn.Module):
+    """Linear layers side by side, and an activation. Packing makes one product of them."""
+
+    def __init__(self, in_width: int, *widths: int, activation: str = "none"):
+        super().__init__()
+        self.parts = nn.ModuleList(nn.Linear(in_width, width, bias=False) for width in widths)
+        self.activation = activation
+
+    @property
+    def weight(self) -> Tensor:
+        return torch.cat([part.get_parameter("weight") for part in self.parts])
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        first, *others = (part(inputs) for part in self.parts)
+        return ACTIVATIONS[self.activation](torch.cat([first, *others], -1) if others else first)
+
+
+class _Block(nn.Module):
+    def __init__(self, config: Mapping[str, Any]):
+        super().__init__()
+        width, hidden = config["d_model"], config["d_ff"]
+        self.n_heads, attended = config["num_heads"], config["num_heads"] * config["d_kv"]
+        activation = _FEED_FORWARDS[config["feed_forward_proj"]]
+        self.norms = nn.ModuleList(nn.RMSNorm(width, config["layer_norm_epsilon"]) for _ in "af")
+        self.qkv = _Dense(width, attended, attended, attended)
+        self.attention_out = _Dense(attended, width)
+        self.inner = _Dense(width, hidden, activation=activation)
+        self.gate = _Dense(width, hidden) if activation == "gelu" else None
+        self.outer: Any = _Dense(hidden, width)
+        self.dropout: nn.Module = nn.Identity()
+
+    def pack(self, dtype: torch.dtype) -> None:
+        if self.gate is None and self.norms[0].weight.is_cpu and dtype != torch.bfloat16:
+            self.inner.activation, self.outer = "none", SparseLinear(self.outer.weight, dtype)
+        for name, child in self.named_children():
+            if isinstance(child, _Dense):
+                setattr(self, name, packed_linear(child.weight, None, dtype, child.activation))
+
+    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
+        attention_norm, feed_forward_norm = self.norms
+        heads = self.qkv(attention_norm(states).to(bias.dtype)).unflatten(2, (3, self.n_heads, -1))
+        queries, keys, values = heads.permute(2, 0, 3, 1, 4)
+        attended = _attend(queries, keys, values, bias).transpose(1, 2).flatten(2)
+        states = states + self.dropout(self.attention_out(attended))
+
+        normed = feed_forward_norm(states).to(bias.dtype)
+        hidden = self.inner(normed)
+        if self.gate is not None:
+            hidden = hidden * self.gate(normed)
+        return states + self.dropout(self.outer(hidden))
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    if queries.is_cpu and queries.dtype == torch.bfloat16:
+        # Faster than torch's fused kernel, which does not use bfloat16 instructions.
+        return (queries @ keys.mT).add_(bias).softmax(dim=-1) @ values
+    return functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)

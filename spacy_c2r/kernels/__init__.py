@@ -1,0 +1,1 @@
+"""Fast operations for the encoder and the networks, on torch alone."""
