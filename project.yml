@@ -12,14 +12,19 @@ vars:
   news_discourse_checksum: 716e7bf774fcff95c1cc6bf19b4c965ce828ca06ae6733331aeca1d029f88419
   # What `evaluate` scores. Keep `test` for a finished model.
   split: dev
-  version: 0.3.0
-  # Config overrides: for each pipeline's encoder, and for every training run.
-  accurate_encoder: ""
-  fast_encoder: >-
-    --components.transformer.model.name google/flan-t5-base
-    --components.transformer.model.revision 7bcac572ce56db69c1ea7c8af255c5d7c9672fc2
-    --components.transformer.model.layers [5,8,10,12]
+  version: 0.4.0
+  # Config overrides: for every run of `spacy train`, for the encoder that `adapt` and those runs
+  # share, and for `adapt` and `distil`.
   overrides: ""
+  accurate_encoder: ""
+  joint_overrides: ""
+  # training/en_c2rnet/adapt/model-last, to train the heads over what `adapt` made.
+  adapted: "null"
+
+  # For `label` and `distil`: any raw texts, the pipeline that labels them, and the new one's name.
+  texts: corpus/news_discourse/train.jsonl
+  teacher: en_c2rnet
+  student: en_c2rnet_fast
 
   # For the `treebank` command. The name starts with the language's code.
   treebank: treebank
@@ -30,6 +35,8 @@ vars:
   # Whether to keep that pipeline's English content branch.
   content: true
   epochs: 12
+  # Passes over the treebank that first adapt the encoder. 0 leaves it as it is.
+  adapt_epochs: 0
 
   # For the `paper` workflow; see docs/paper.md. The name is its folder in training/ and metrics/.
   paper_name: paper
@@ -49,11 +56,9 @@ vars:
 directories: [assets, corpus, training, metrics]
 
 workflows:
-  all:
-    [fetch, convert, segmenter-fast, profiler-fast, parser-fast, package-fast, evaluate-fast,
-     segmenter, profiler, parser, package, evaluate]
+  all: [fetch, convert, segmenter, profiler, parser, label, distil, package, evaluate]
   accurate: [fetch, convert, segmenter, profiler, parser, package, evaluate]
-  fast: [fetch, convert, segmenter-fast, profiler-fast, parser-fast, package-fast, evaluate-fast]
+  fast: [fetch, convert, label, distil, package, evaluate]
   paper: [fetch, convert, paper-runs]
 
 commands:
@@ -73,12 +78,22 @@ commands:
     deps: [assets/gum, assets/news_discourse]
     outputs: [corpus/gum, corpus/news_discourse]
 
+  - name: adapt
+    help: Train a LoRA adapter for the encoder of en_c2rnet.
+    script:
+      - >-
+        python -m spacy_c2r.training joint --gpu-id ${vars.gpu} configs/adapt.cfg
+        training/en_c2rnet/adapt ${vars.accurate_encoder} ${vars.joint_overrides}
+    deps: [configs/adapt.cfg, corpus/gum, corpus/news_discourse]
+    outputs: [training/en_c2rnet/adapt/model-last]
+
   - name: segmenter
     help: Train the EDU segmenter of en_c2rnet.
     script:
       - >-
         python -m spacy train configs/segmenter.cfg --output training/en_c2rnet/segmenter
-        --gpu-id ${vars.gpu} ${vars.accurate_encoder} ${vars.overrides}
+        --gpu-id ${vars.gpu} --paths.adapted ${vars.adapted}
+        ${vars.accurate_encoder} ${vars.overrides}
     deps: [configs/segmenter.cfg, corpus/gum]
     outputs: [training/en_c2rnet/segmenter/model-best]
 
@@ -87,7 +102,8 @@ commands:
     script:
       - >-
         python -m spacy train configs/profiler.cfg --output training/en_c2rnet/profiler
-        --gpu-id ${vars.gpu} ${vars.accurate_encoder} ${vars.overrides}
+        --gpu-id ${vars.gpu} --paths.adapted ${vars.adapted}
+        ${vars.accurate_encoder} ${vars.overrides}
     deps: [configs/profiler.cfg, corpus/news_discourse]
     outputs: [training/en_c2rnet/profiler/model-best]
 
@@ -98,7 +114,8 @@ commands:
         python -m spacy train configs/c2rnet.cfg --output training/en_c2rnet/parser
         --paths.segmenter training/en_c2rnet/segmenter/model-best
         --paths.profiler training/en_c2rnet/profiler/model-best
-        --gpu-id ${vars.gpu} ${vars.accurate_encoder} ${vars.overrides}
+        --gpu-id ${vars.gpu} --paths.adapted ${vars.adapted}
+        ${vars.accurate_encoder} ${vars.overrides}
     deps:
       - configs/c2rnet.cfg
       - corpus/gum
@@ -106,77 +123,41 @@ commands:
       - training/en_c2rnet/profiler/model-best
     outputs: [training/en_c2rnet/parser/model-best]
 
-  - name: package
-    help: Calibrate en_c2rnet on dev, and write it as an installable distribution.
+  - name: label
+    help: Label raw texts with the teacher.
     script:
       - >-
-        python -m spacy_c2r.training package training/en_c2rnet/parser/model-best pipelines/en_c2rnet
+        python -m spacy_c2r parse "${vars.texts}" --model "${vars.teacher}" --gpu-id ${vars.gpu}
+        --output corpus/labelled-${vars.student}.jsonl
+
+  - name: distil
+    help: Train a small encoder whole, with light heads, on those labels and then on gold.
+    script:
+      - >-
+        python -m spacy_c2r.training joint --gpu-id ${vars.gpu} configs/fast.cfg
+        training/${vars.student}/distil --paths.labelled corpus/labelled-${vars.student}.jsonl
+        ${vars.joint_overrides}
+    deps:
+      - configs/fast.cfg
+      - corpus/gum
+      - corpus/news_discourse
+      - corpus/labelled-${vars.student}.jsonl
+    outputs:
+      - training/${vars.student}/distil/model-last
+
+  - name: package
+    help: Calibrate each pipeline that is trained on dev, and write it as a distribution.
+    script:
+      - >-
+        python -m spacy_c2r.training package pipelines en_c2rnet ${vars.student}
         --version ${vars.version} --dev corpus/gum/dev.jsonl corpus/news_discourse/dev.jsonl
 
   - name: evaluate
-    help: Score the packaged en_c2rnet.
+    help: Score the packaged pipelines.
     script:
       - >-
-        python -m spacy_c2r evaluate pipelines/en_c2rnet/en_c2rnet/data
-        corpus/gum/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
-        --output metrics/en_c2rnet/gum-${vars.split}.json
-      - >-
-        python -m spacy_c2r evaluate pipelines/en_c2rnet/en_c2rnet/data
-        corpus/news_discourse/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
-        --output metrics/en_c2rnet/news_discourse-${vars.split}.json
-
-  - name: segmenter-fast
-    help: Train the EDU segmenter of en_c2rnet_fast.
-    script:
-      - >-
-        python -m spacy train configs/segmenter.cfg --output training/en_c2rnet_fast/segmenter
-        --components.edu_segmenter.model.members 2 --components.edu_segmenter.model.width 192
-        --gpu-id ${vars.gpu} ${vars.fast_encoder} ${vars.overrides}
-    deps: [configs/segmenter.cfg, corpus/gum]
-    outputs: [training/en_c2rnet_fast/segmenter/model-best]
-
-  - name: profiler-fast
-    help: Train the content profiler of en_c2rnet_fast.
-    script:
-      - >-
-        python -m spacy train configs/profiler.cfg --output training/en_c2rnet_fast/profiler
-        --gpu-id ${vars.gpu} ${vars.fast_encoder} ${vars.overrides}
-    deps: [configs/profiler.cfg, corpus/news_discourse]
-    outputs: [training/en_c2rnet_fast/profiler/model-best]
-
-  - name: parser-fast
-    help: Train the RST parser of en_c2rnet_fast.
-    script:
-      - >-
-        python -m spacy train configs/c2rnet.cfg --output training/en_c2rnet_fast/parser
-        --paths.segmenter training/en_c2rnet_fast/segmenter/model-best
-        --paths.profiler training/en_c2rnet_fast/profiler/model-best
-        --gpu-id ${vars.gpu} ${vars.fast_encoder} ${vars.overrides}
-    deps:
-      - configs/c2rnet.cfg
-      - corpus/gum
-      - training/en_c2rnet_fast/segmenter/model-best
-      - training/en_c2rnet_fast/profiler/model-best
-    outputs: [training/en_c2rnet_fast/parser/model-best]
-
-  - name: package-fast
-    help: Calibrate en_c2rnet_fast on dev, and write it as an installable distribution.
-    script:
-      - >-
-        python -m spacy_c2r.training package training/en_c2rnet_fast/parser/model-best pipelines/en_c2rnet_fast
-        --version ${vars.version} --dev corpus/gum/dev.jsonl corpus/news_discourse/dev.jsonl
-
-  - name: evaluate-fast
-    help: Score the packaged en_c2rnet_fast.
-    script:
-      - >-
-        python -m spacy_c2r evaluate pipelines/en_c2rnet_fast/en_c2rnet_fast/data
-        corpus/gum/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
-        --output metrics/en_c2rnet_fast/gum-${vars.split}.json
-      - >-
-        python -m spacy_c2r evaluate pipelines/en_c2rnet_fast/en_c2rnet_fast/data
-        corpus/news_discourse/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
-        --output metrics/en_c2rnet_fast/news_discourse-${vars.split}.json
+        python -m spacy_c2r.training score pipelines en_c2rnet ${vars.student} --gpu-id ${vars.gpu}
+        --corpora corpus/gum/${vars.split}.jsonl corpus/news_discourse/${vars.split}.jsonl
 
   - name: treebank
     help: Check your own folder of rs3 or .dis files, then train, package and score a pipeline.
@@ -185,6 +166,7 @@ commands:
         python -m spacy_c2r.training treebank "${vars.treebank}" ${vars.name}
         --encoder "${vars.encoder}" --start-from "${vars.start_from}"
         --content ${vars.content} --epochs ${vars.epochs}
+        --adapt-epochs ${vars.adapt_epochs} --gpu-id ${vars.gpu}
       - >-
         python -m spacy train training/${vars.name}/segmenter.cfg
         --output training/${vars.name}/segmenter --gpu-id ${vars.gpu} ${vars.overrides}
@@ -192,12 +174,12 @@ commands:
         python -m spacy train training/${vars.name}/parser.cfg
         --output training/${vars.name}/parser --gpu-id ${vars.gpu} ${vars.overrides}
       - >-
-        python -m spacy_c2r.training package training/${vars.name}/parser/model-best
-        packages/${vars.name} --version ${vars.version} --dev corpus/${vars.name}/dev.jsonl
+        python -m spacy_c2r.training package packages ${vars.name}
+        --version ${vars.version} --dev corpus/${vars.name}/dev.jsonl
       - >-
         python -m spacy_c2r evaluate packages/${vars.name}/${vars.name}/data
         corpus/${vars.name}/${vars.split}.jsonl --cache --gpu-id ${vars.gpu}
-        --output metrics/${vars.name}/${vars.split}.json
+        --overwrite --output metrics/${vars.name}/${vars.split}.json
 
   - name: paper-runs
     help: Train the paper's variants that are not finished yet, and write its tables.

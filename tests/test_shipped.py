@@ -5,11 +5,13 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 
 from spacy_c2r.discourse import Document, Edu, Tree
 from spacy_c2r.pipeline.parsing import parse_documents
 from spacy_c2r.pipeline.storage import to_document
 
+from . import tiny
 from .projects import ROOT
 
 FERRY = (ROOT / "examples" / "ferry.txt").read_text(encoding="utf-8")
@@ -62,6 +64,15 @@ def test_a_result_does_not_depend_on_its_batch(shipped):
         for docs in (shipped.pipe(texts), map(shipped, texts))
     )
     assert together == alone
+
+
+def test_it_goes_on_learning_and_is_rebuilt_from_its_config():
+    nlp = spacy.load("en_c2rnet_fast")
+    optimizer, examples = nlp.resume_training(), tiny.examples(nlp)[:1]
+    weight = nlp.get_pipe("edu_segmenter").head.network.members[0].output.weight
+    before = weight.detach().clone()
+    assert nlp.update(examples, sgd=optimizer)["rst_parser"] > 0 and (weight != before).any()
+    assert type(nlp).from_config(nlp.config).pipe_names == nlp.pipe_names
 
 
 def test_the_readme_example_prints_what_it_shows(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from spacy.cli._util import parse_config_overrides
 
-from ..cli import run_command
+from ..formats.console import run_command
 from ..training import rst_dt
 from ..training.__main__ import write_splits
 from ..training.corpus import read_documents

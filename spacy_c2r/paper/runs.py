@@ -15,6 +15,7 @@ from spacy.language import Language
 from spacy.util import dict_to_dot, load_config
 
 from ..discourse import Document
+from ..encoder.hub import commit
 from ..formats import record
 from ..training.callbacks import use_cache
 from ..training.corpus import read_documents
@@ -124,7 +125,7 @@ class Experiment:
 def _encoder(component: str, encoder: str) -> Settings:
     name, _, revision = encoder.partition("@")
     model = f"components.{component}.model"
-    return {f"{model}.name": name, f"{model}.revision": revision or "main"}
+    return {f"{model}.name": name, f"{model}.revision": commit(name, revision or "main")}
 
 
 def _digest(path: str) -> str:

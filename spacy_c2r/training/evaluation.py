@@ -8,6 +8,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..discourse import Document, calibration, profiling
+from ..discourse.label_sets import classes_of, gum_class
 from ..discourse.parseval import Counts, segmentation, total, tree_counts
 from ..discourse.significance import bootstrap_interval
 from ..discourse.transforms import binarize, coarsen
@@ -43,6 +44,16 @@ def evaluate(nlp: Language, documents: Sequence[Document]) -> Report:
     return {"documents": len(documents)} | report
 
 
+def headline(report: Report) -> str:
+    """A report's main scores, on one line."""
+    return ", ".join(
+        f"{name} {metric} {100 * part[metric]:.1f}"
+        for name, part in report.items()
+        for metric in ("f1", "macro_f1")
+        if isinstance(part, dict) and metric in part
+    )
+
+
 def predict(nlp: Language, documents: Sequence[Document], given: Sequence[str]) -> Pairs:
     """Each document with its tree made binary, and what the pipeline makes of it."""
     parsed = parse_documents(nlp, (blinded(document, given) for document in documents))
@@ -59,7 +70,11 @@ def outcomes(pairs: Pairs, of: Callable[..., list[calibration.Outcome]]) -> list
 
 def _tree_report(pairs: Pairs) -> Report:
     fine = [tree_counts(gold.tree, predicted.tree) for gold, predicted in pairs]
-    coarse = [tree_counts(coarsen(gold.tree), coarsen(predicted.tree)) for gold, predicted in pairs]
+    labels = (b.relation for pair in pairs for document in pair for b in document.tree.branches)
+    classes = classes_of(labels) or gum_class
+    coarse = [
+        tree_counts(*(coarsen(document.tree, classes) for document in pair)) for pair in pairs
+    ]
     return {
         "fine": _f1s(total(fine)),
         "coarse": _f1s(total(coarse)),

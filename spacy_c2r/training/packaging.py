@@ -8,6 +8,7 @@ from spacy.language import Language
 from .. import __version__
 from ..pipeline.base import WEIGHTS_FILE, HeadPipe
 from . import unbroken
+from .callbacks import make_resumable
 
 _PYPROJECT = """\
 [build-system]
@@ -68,6 +69,9 @@ def write_package(nlp: Language, folder: Path, version: str) -> None:
     nlp.meta["performance"] = {k: v for k, v in scores.items() if weights.get(k) is not None}
     # The paths are the trainer's own, and the strings are the corpus's words.
     nlp.config["paths"] = dict.fromkeys(nlp.config["paths"])
+    make_resumable(nlp)
+    # The recipe's corpora are among those paths.
+    nlp.config.pop("joint", None)
     unbroken.guard(nlp)
     package = folder / name
     data = package / "data"

@@ -1,4 +1,4 @@
-"""From a user's own treebank to corpus splits and the two configs that train on them."""
+"""From a user's own treebank to corpus splits and the configs that train on them."""
 
 import random
 from collections import Counter
@@ -15,6 +15,7 @@ from thinc.api import Config
 from ..discourse import Document
 from ..discourse.transforms import binarize
 from ..encoder.checkpoint import spread_layers
+from ..encoder.hub import commit
 from .corpus import read_documents
 from .gum import SPLITS
 
@@ -64,6 +65,7 @@ def write_configs(
     start_from: str | None,
     content: bool,
     epochs: int,
+    adapt_epochs: int,
 ) -> None:
     """Adapt the project's configs. The pipeline's name, that of `training`, gives its language."""
     language, _, rest = training.name.partition("_")
@@ -73,6 +75,8 @@ def write_configs(
         get_lang_class(language)
     except ImportError:
         raise ValueError(f"spaCy has no language {language!r}, which starts the name") from None
+    if adapt_epochs and start_from:
+        raise ValueError("adapting starts from a pretrained encoder: leave out start_from")
     trained = spacy.load(start_from).config["components"] if start_from else None
     segmenter, parser = (load_config(f"configs/{name}.cfg") for name in ("segmenter", "c2rnet"))
     size = max(1, _BATCH_EDUS * len(train) // sum(len(d.tree.edus) for d in train))
@@ -82,11 +86,15 @@ def write_configs(
         if trained:
             components.update({name: trained[name] for name in ("transformer", head)})
         else:
-            settings = {"name": encoder, "revision": "main", "layers": spread_layers(encoder)}
+            revision = commit(encoder, "main")
+            settings = {"name": encoder, "revision": revision, "layers": spread_layers(encoder)}
             components["transformer"]["model"].update(settings)
         config["nlp"]["lang"] = language
         config["paths"].update({split: str(corpus / f"{split}.jsonl") for split in SPLITS[:2]})
         config["paths"]["start_from"] = start_from
+        config["paths"]["adapted"] = (
+            str(training / "adapt" / "model-last") if adapt_epochs else None
+        )
         config["training"].update(max_steps=steps, eval_frequency=steps // 4)
         config["training"]["max_steps"] -= steps % 4
         config["training"]["batcher"]["size"] = size
@@ -98,13 +106,30 @@ def write_configs(
     del parser["components"]["stage_check"]["stages"]["profiler"]
     if not (trained and content and "ndp_profiler" in trained):
         _remove_content(parser)
+        parser["training"]["frozen_components"].remove("ndp_profiler")
     training.mkdir(parents=True, exist_ok=True)
+    if adapt_epochs:
+        adapt = _adapt_config(segmenter, ceil(adapt_epochs * len(train) / size), size)
+        adapt.to_disk(training / "adapt.cfg", interpolate=False)
     Config(segmenter).to_disk(training / "segmenter.cfg", interpolate=False)
     Config(parser).to_disk(training / "parser.cfg", interpolate=False)
 
 
+def _adapt_config(stage: Config, steps: int, batch_size: int) -> Config:
+    """For the same language, corpus and encoder as a later stage."""
+    config = load_config("configs/adapt.cfg")
+    _remove_content(config)
+    config["nlp"]["lang"] = stage["nlp"]["lang"]
+    config["components"]["transformer"] = stage["components"]["transformer"]
+    config["paths"].update(
+        {s: stage["paths"][s] for s in SPLITS[:2]}, news_train=None, news_dev=None
+    )
+    phase = {"steps": steps, "mix": {"trees": 1}}
+    config["joint"].update(phases=[phase], batch_size=batch_size, damage=0.0)
+    return config
+
+
 def _remove_content(config: Any) -> None:
     config["nlp"]["pipeline"].remove("ndp_profiler")
-    config["training"]["frozen_components"].remove("ndp_profiler")
     del config["components"]["ndp_profiler"]
     config["components"]["rst_parser"]["model"]["content"] = None

@@ -100,22 +100,30 @@ def project(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_all(project, upstream, address, checksum, tiny_encoder):
+def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
     option = "--components.transformer.model"
     encoder = f"{option}.name {tiny_encoder} {option}.layers [1,2]"
-    run_project(
-        "all",
-        gum=f"{address}/gum.tar.gz",
-        gum_checksum=checksum,
-        news_discourse=address,
-        news_discourse_checksum=fetching.digest(news_discourse.files(upstream)),
-        accurate_encoder=encoder,
-        fast_encoder=encoder,
-        overrides=SHORT,
-    )
+    variables = {
+        "gum": f"{address}/gum.tar.gz",
+        "gum_checksum": checksum,
+        "news_discourse": address,
+        "news_discourse_checksum": fetching.digest(news_discourse.files(upstream)),
+        "accurate_encoder": encoder,
+        "overrides": SHORT,
+        "teacher": str(tiny_pipeline),
+        "adapted": "training/en_c2rnet/adapt/model-last",
+    }
+    for config in project.glob("configs/*.cfg"):
+        config.write_text(re.sub(r'"steps": \d+', '"steps": 2', config.read_text()))
+    # The imitation's dev articles are its training ones, which distilling would leave out.
+    joint = f"{encoder} --paths.news_dev null"
+    for command in ("fetch", "convert", "adapt", "all"):
+        run_project(command, joint_overrides=joint, **variables)
+    adapter = Path("training/en_c2rnet/adapt/model-last/transformer/model").read_bytes()
+    assert Path("pipelines/en_c2rnet/en_c2rnet/data/transformer/model").read_bytes() == adapter
     converted = list(Inputs("corpus/gum/train.jsonl"))
     assert [(d.text, d.tree) for d in converted] == [(d.text, d.tree) for d in tiny.corpus(4)]
-    assert len(list(project.glob("cache/spacy_c2r/vectors/*"))) == 1
+    assert len(list(project.glob("cache/spacy_c2r/vectors/*"))) == 2
     for name in ("en_c2rnet", "en_c2rnet_fast"):
         nlp = spacy.load(f"pipelines/{name}/{name}/data")
         assert nlp.pipe_names[:4] == ["transformer", "edu_segmenter", "ndp_profiler", "rst_parser"]
@@ -140,9 +148,10 @@ def test_own_treebank(project, tiny_encoder, tiny_pipeline, start, content):
     write_treebank(project / "treebank")
     name, start_from = ("en_own", str(tiny_pipeline)) if start else ("de_own", "none")
     variables = {"encoder": str(tiny_encoder), "start_from": start_from, "content": content}
-    run_project("treebank", name=name, overrides=SHORT, **variables)
+    run_project("treebank", name=name, overrides=SHORT, adapt_epochs=int(not start), **variables)
     nlp = spacy.load(f"packages/{name}/{name}/data")
     assert (nlp.lang, "ndp_profiler" in nlp.pipe_names) == (name[:2], start and content)
+    assert bool(nlp.get_pipe("transformer").model.attrs["encoder"].learned) != start
     assert "NS:elaboration-additional" in nlp.get_pipe("rst_parser").labels
     assert nlp(tiny.TEXT)._.rst.root.text == tiny.TEXT
 
