@@ -16,6 +16,7 @@ COMMANDS: tuple[str, ...] = (
     "chunk",
     "extract",
     "stats",
+    "serve",
 )
 
 

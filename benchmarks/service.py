@@ -1,0 +1,142 @@
+"""`c2r serve` under a load from this process, against the same pipeline called directly."""
+
+import argparse
+import contextlib
+import itertools
+import json
+import re
+import selectors
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+
+import psutil
+from measuring import (
+    argument_parser,
+    count_words,
+    in_new_process,
+    print_table,
+    seconds,
+    start,
+    take_words,
+)
+
+CLIENTS, ROUNDS, N_SINGLE = 16, 3, 100
+
+
+def request(text: str) -> bytes:
+    body = json.dumps({"text": text}).encode()
+    head = f"POST /parse HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    return head.encode() + body
+
+
+def load(port: int, texts: Iterable[str], n_clients: int) -> list[float]:
+    """Each request's seconds. A client sends its next text as soon as it has a reply.
+
+    Bare sockets, since an HTTP library would take much of the CPU that the server is timed on.
+    """
+    unsent, waits = map(request, texts), []
+    with selectors.DefaultSelector() as selector, contextlib.ExitStack() as stack:
+
+        def send(connection: socket.socket) -> None:
+            if message := next(unsent, None):
+                selector.register(
+                    connection, selectors.EVENT_READ, (time.perf_counter(), bytearray())
+                )
+                connection.sendall(message)
+
+        for _ in range(n_clients):
+            send(stack.enter_context(socket.create_connection(("127.0.0.1", port))))
+        while selector.get_map():
+            for key, _ in selector.select():
+                sent, reply = key.data
+                reply += (part := key.fileobj.recv(2**16))
+                if not part or not reply.startswith(b"HTTP/1.1 200"):
+                    raise SystemExit(f"the service answered {bytes(reply)!r}")
+                # A record is one line.
+                if reply.endswith(b"}\n"):
+                    waits.append(time.perf_counter() - sent)
+                    selector.unregister(key.fileobj)
+                    send(key.fileobj)
+    return waits
+
+
+@contextlib.contextmanager
+def serving(model: str) -> Iterator[tuple[psutil.Popen, int]]:
+    command = [sys.executable, "-m", "spacy_c2r", "serve", "--model", model, "--port", "0"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r":(\d+)/$", line := server.stderr.readline())
+            if not address:
+                raise SystemExit(line)
+            yield server, int(address[1])
+        finally:
+            server.terminate()
+
+
+def milliseconds(waits: Sequence[float]) -> list[str]:
+    """The median and the 99th percentile."""
+    last = statistics.quantiles(waits, n=100, method="inclusive")[-1]
+    return [f"{1000 * statistics.median(waits):.1f}", f"{1000 * last:.1f}"]
+
+
+def speeds(model: str, port: int, workloads: dict[str, list[str]]) -> None:
+    """The two take turns, so that a change in the machine's speed falls on both."""
+    import spacy
+
+    nlp, rows = spacy.load(model), []
+    for name, texts in workloads.items():
+        direct, served, waits = [], [], []
+        for _ in range(1 + ROUNDS):
+            direct.append(seconds(nlp.pipe, texts))
+            served.append(seconds(lambda texts=texts: waits.append(load(port, texts, CLIENTS))))  # noqa: B023
+        own, ours = (count_words(texts) / statistics.median(t[1:]) for t in (direct, served))
+        latency = milliseconds([*itertools.chain(*waits[1:])])
+        rows.append([name, round(own), round(ours), f"{ours / own:.0%}", *latency])
+    heading = ["Texts", "`nlp.pipe`, words/s", f"{CLIENTS} clients", "Share", "Median, ms", "99th"]
+    print_table(heading, rows)
+
+    sentences, direct, served = workloads["sentences"][:N_SINGLE], [], []
+    for _ in range(ROUNDS):
+        direct += [seconds(nlp, text) for text in sentences]
+        served += load(port, sentences, 1)
+    rows = [["`nlp(text)`", *milliseconds(direct)], ["one client", *milliseconds(served)]]
+    print_table(["One sentence", "Median, ms", "99th"], rows)
+
+
+def memory(server: psutil.Popen, port: int, sentences: list[str], args: argparse.Namespace) -> None:
+    """Every text has a word that the service has not seen."""
+    starts = itertools.cycle(" ".join(text.split()[: args.memory_words]) for text in sentences)
+    texts = (f"{text} x{number:x}." for number, text in enumerate(starts))
+    step, sizes = args.requests // 4, [server.memory_info().rss // 2**20]
+    for _ in range(4):
+        load(port, itertools.islice(texts, step), CLIENTS)
+        sizes.append(server.memory_info().rss // 2**20)
+    print_table(["Requests", *(step * n for n in range(5))], [["Resident MiB", *sizes]])
+
+
+def main() -> None:
+    parser = argument_parser(__doc__, words=16_000)
+    parser.set_defaults(models=["en_c2rnet_fast"])
+    parser.add_argument("--requests", type=int, default=20_000, help="for the memory figures")
+    parser.add_argument("--memory-words", type=int, default=8, help="of a sentence, in those")
+    args = parser.parse_args()
+    documents = start(args)
+    sentences = [d.text[s.start : s.end] for d in documents for s in d.sentences]
+    workloads = {
+        "sentences": take_words(sentences, args.words),
+        "articles": take_words((d.text for d in documents), args.words),
+    }
+    for model in args.models:
+        print(f"{model}\n", flush=True)
+        with serving(model) as (server, port):
+            in_new_process(speeds, model, port, workloads)
+            if args.requests:
+                memory(server, port, sentences, args)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The HTTP service behind `c2r serve`, which needs the `serve` extra."""
