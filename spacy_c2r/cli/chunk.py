@@ -19,15 +19,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=MAX_TOKENS,
         help="words and punctuation marks in a chunk (default: %(default)s)",
     )
+    parser.add_argument(
+        "--overlap",
+        type=int,
+        default=0,
+        metavar="N",
+        help="whole sentences to repeat from the chunk before (default: %(default)s)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     check_budget("--max-tokens", args.max_tokens)
+    check_budget("--overlap", args.overlap, least=0)
 
     def entries(document: Document) -> list[dict[str, Any]]:
-        return [
-            {"chunk": index, "start": start, "end": end, "text": text}
-            for index, (start, end, text) in enumerate(chunks(document, args.max_tokens))
-        ]
+        found = chunks(document, args.max_tokens, overlap=args.overlap)
+        return [{"chunk": index, **chunk.to_json()} for index, chunk in enumerate(found)]
 
     return write_excerpts(args, entries)

@@ -21,14 +21,14 @@ def load_all(stream: IO[bytes], fields: Fields, delimiters: str) -> Iterator[Doc
     lines = (decode(line, n) for n, line in enumerate(read_lines(stream, keepends=True), 1))
     if not (first := next(lines, "")):
         return
-    header, delimiter, header_line = _header(chain([first], lines), fields, delimiters)
-    for number, (line, cells) in enumerate(_rows(lines, delimiter, header_line, len(header)), 1):
+    header, separator, header_line = _header(chain([first], lines), fields, delimiters)
+    for number, (line, cells) in enumerate(_rows(lines, separator, header_line, len(header)), 1):
         id_, place = fields.numbered(number), f"line {line}: "
         if len(cells) != len(header) and (len(cells) < len(header) or any(cells[len(header) :])):
             yield Failure(
                 id_,
                 f"{place}the row has {len(cells)} cells and the header {len(header)}: a cell "
-                f"with {delimiter!r} or a line break in it must be in double quotes",
+                f"with {separator[0]!r} or a line break in it must be in double quotes",
             )
             continue
         row = dict(zip(header, cells, strict=False))
@@ -38,15 +38,19 @@ def load_all(stream: IO[bytes], fields: Fields, delimiters: str) -> Iterator[Doc
 
 
 def _header(lines: Iterator[str], fields: Fields, delimiters: str) -> tuple[list[str], str, int]:
+    """The names, the delimiter with any space that always follows it, and the line's number."""
     widest: list[str] = []
     for number, line in enumerate(islice(lines, _LINES_TO_HEADER), 1):
         for delimiter in delimiters:
-            names = _names(next(csv.reader([line], delimiter=delimiter)), fields)
+            names = _names(
+                next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)), fields
+            )
             if fields.text in names:
                 fields.check(names)
                 if repeated := [name for name, count in Counter(names).items() if count > 1]:
                     raise ValueError(f"line {number}: several columns are named {repeated[0]!r}")
-                return names, delimiter, number
+                is_spaced = 0 < line.count(delimiter) == line.count(f"{delimiter} ")
+                return names, delimiter + " " * is_spaced, number
             if len(widest) < 2 and len(names) > len(widest):
                 widest = names
     fields.check(widest)
@@ -63,7 +67,7 @@ def _names(cells: list[str], fields: Fields) -> list[str]:
 
 
 def _rows(
-    lines: Iterator[str], delimiter: str, last_line: int, width: int
+    lines: Iterator[str], separator: str, last_line: int, width: int
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each after the number of its first line."""
     held: list[str] = []
@@ -72,7 +76,9 @@ def _rows(
         held.append(line)
         return line
 
-    reader = csv.reader(map(holding, lines), delimiter=delimiter, strict=True)
+    reader = csv.reader(
+        map(holding, lines), delimiter=separator[0], skipinitialspace=" " in separator, strict=True
+    )
     while True:
         try:
             if (cells := next(reader, None)) is None:
@@ -80,7 +86,7 @@ def _rows(
         except csv.Error as error:
             # Many programs write TSV with no quoting, so a text may just start with a quotation.
             cells = held[0].rstrip("\r\n").split("\t")
-            if delimiter != "\t" or len(held) > 1 or len(cells) != width:
+            if separator != "\t" or len(held) > 1 or len(cells) != width:
                 raise ValueError(
                     f"line {last_line + 1}: the quotes do not match ({error}), so the rest is not "
                     "read: put such a cell in double quotes, and double those inside it"

@@ -49,7 +49,7 @@ READERS: dict[str, Reader] = {
     "docx": _raw(lambda data: _optional("word").to_markdown(data)),
     "pdf": _single(lambda data: _optional("pdf").load_document(data)),
     "csv": _records(lambda stream, fields: delimited.load_all(stream, fields, ",;\t")),
-    "tsv": _records(lambda stream, fields: delimited.load_all(stream, fields, "\t")),
+    "tsv": _records(lambda stream, fields: delimited.load_all(stream, fields, "\t,;")),
     "json": lambda stream, *rest: json_files.load_all(read_whole(stream), *rest),
     "jsonl": _records(lambda stream, fields: json_files.load_lines(read_lines(stream), fields)),
     "jsonl.gz": _records(json_files.load_gzipped),

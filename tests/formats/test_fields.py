@@ -40,10 +40,12 @@ JSON_LINES = "".join(json.dumps(dict(zip(ROWS[0], row, strict=True))) + "\n" for
         ("a.csv", delimited([["URL", " Body ", "year", ""], *([*row, ""] for row in ROWS[1:])])),
         ("a.csv", delimited(lineterminator="\r")),
         ("a.tsv", delimited(delimiter="\t")),
+        ("a.tsv", delimited()),
+        ("a.csv", delimited(delimiter="|").replace("|", ", ")),
         ("a.jsonl", JSON_LINES),
         ("a.jsonl.gz", gzip.compress(JSON_LINES.encode(), mtime=0)),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_every_table_gives_the_same_documents(read, name, data):
     found = [[item.id, item.text, item.extra] for item in read(name, data)]
