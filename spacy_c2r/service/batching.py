@@ -105,7 +105,7 @@ def _answer(job: Job, item: Item) -> bytes | Exception:
     if isinstance(item, Failure):
         return ValueError(item.error.removeprefix(f"{item.id}: "))
     try:
-        # In JSON, this writes a lone surrogate in a key of the user's as the escape it came in.
+        # In JSON, this writes a lone surrogate as the escape that it came in.
         return job.answer(item).encode(errors="backslashreplace")
     except Exception as error:
         return error

@@ -20,7 +20,8 @@ def home() -> str:
 
 def docs(description: dict[str, Any]) -> str:
     """From the OpenAPI description."""
-    info, errors = description["info"], {}
+    info = description["info"]
+    errors: dict[str, Any] = {}
     parts = [
         f"<p>{_text(info['description'])}</p>",
         '<p><a href="./">Try a text</a> · <a href="openapi.json">OpenAPI description</a></p>',

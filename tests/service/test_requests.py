@@ -72,7 +72,6 @@ def test_every_route_takes_raw_text(client, path, text):
         (b'"Ships."', 422, "expected a JSON object"),
         (b'{"path": "README.md"}', 422, "`text` is missing"),
         (b'{"text": 5}', 422, "`text` must be a string"),
-        (b'{"text": "\\ud83d"}', 422, "lone surrogate"),
         (b'{"text": "a", "edus": [{"start": 0, "end": 9}]}', 422, "not a range inside"),
         (b'{"text": "fail"}', 422, "it cannot be read"),
         (b'{"text": "%s"}' % (b"a" * 100_001), 413, "the limit is 100,000"),
@@ -84,8 +83,8 @@ def test_a_bad_body_gets_its_cause(client, body, status, cause):
     assert reply.status_code == status and cause in reply.json()["error"]
 
 
-def test_half_a_character_in_another_key_comes_back_as_it_was_sent(client):
-    assert client.post("/parse", content=b'{"text": "a", "b": "\\ud83d"}').json()["b"] == "\ud83d"
+def test_half_a_character_comes_back_as_it_was_sent(client):
+    assert client.post("/parse", content=b'{"text": "\\ud83d"}').json()["text"] == "\ud83d"
 
 
 @pytest.mark.parametrize("query", ["chunk?max_tokens=0", "summarize?unit=word", "extract"])
