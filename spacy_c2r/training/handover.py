@@ -21,5 +21,7 @@ def make_prepare_encoder(
             learned = (locate(trained) / "transformer" / "model").read_bytes()
             encoders_before(nlp)[0].from_bytes(learned)
         use_cache(nlp, cache)
+        # `spacy debug data` builds the optimiser without filling in the config's variables.
+        nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
 
     return prepare_encoder

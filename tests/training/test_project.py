@@ -12,9 +12,10 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.cli.debug_data import debug_data
 
 from spacy_c2r.discourse import Tree
-from spacy_c2r.formats import Inputs, rs3
+from spacy_c2r.formats import Inputs, record, rs3
 from spacy_c2r.training import fetching, gum, news_discourse
 from tests import tiny
 from tests.projects import ROOT, run_project
@@ -115,6 +116,7 @@ def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
     }
     for config in project.glob("configs/*.cfg"):
         config.write_text(re.sub(r'"steps": \d+', '"steps": 2', config.read_text()))
+        config.write_text(re.sub(r"(?m)^(\w*width) = \d+", r"\1 = 16", config.read_text()))
     # The imitation's dev articles are its training ones, which distilling would leave out.
     joint = f"{encoder} --paths.news_dev null"
     for command in ("fetch", "convert", "adapt", "all"):
@@ -132,6 +134,20 @@ def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
         assert "content_types" in json.loads(
             Path(f"metrics/{name}/news_discourse-dev.json").read_text()
         )
+
+
+@pytest.mark.parametrize("name", ["segmenter", "profiler", "c2rnet"])
+def test_debug_data_reads_each_stages_config(project, tiny_encoder, tiny_pipeline, capsys, name):
+    Path("data.jsonl").write_text("".join(map(record.dumps, tiny.corpus(100))))
+    overrides = {
+        "components.transformer.model.name": str(tiny_encoder),
+        "components.transformer.model.layers": [1, 2],
+        **dict.fromkeys(["paths.train", "paths.dev"], "data.jsonl"),
+    }
+    if name == "c2rnet":
+        overrides |= dict.fromkeys(["paths.segmenter", "paths.profiler"], str(tiny_pipeline))
+    debug_data(Path(f"configs/{name}.cfg"), config_overrides=overrides, silent=False)
+    assert "100 training docs" in capsys.readouterr().out
 
 
 def write_treebank(folder):
