@@ -122,7 +122,7 @@ def test_links_and_devices_stay_what_they_are():
 
 
 @pytest.mark.parametrize(
-    ("command", "keys"), [("chunk", "start end chunk"), ("summarize", "spans")]
+    ("command", "keys"), [("chunk", "start end chunk section"), ("summarize", "spans")]
 )
 def test_a_records_own_keys_are_not_overwritten(command, keys, capsys):
     extra = {key: f"my {key}" for key in keys.split()}
