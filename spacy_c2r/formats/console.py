@@ -25,8 +25,9 @@ def run_command(args: argparse.Namespace) -> int:
         _drop_unwritable_output()
         return 1
     except (OSError, ValueError) as error:
-        is_about_file = isinstance(error, OSError) and error.filename and error.strerror
-        cause = f"{error.filename}: {error.strerror}" if is_about_file else error
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename and error.strerror:
+            cause = f"{error.filename}: {error.strerror}"
         lines = f"c2r {args.command}: {cause}".split("\n")
         print(*map(printable, lines), sep="\n", file=sys.stderr)
         _drop_unwritable_output()

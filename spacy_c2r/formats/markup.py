@@ -44,7 +44,8 @@ class _Converter(MarkdownConverter):
 
     def convert_table(self, element: Any, text: str, parent_tags: set[str]) -> str:
         """The first row is the header, which must be as wide as any."""
-        caption, rows = [], []
+        caption: list[str] = []
+        rows: list[str] = []
         for line in filter(str.strip, text.split("\n")):
             (rows if line.startswith("|") else caption).append(line)
         if rows:

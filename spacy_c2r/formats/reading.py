@@ -147,7 +147,9 @@ class Inputs:
     def _identities(self) -> set[tuple[int, int] | None]:
         """Links give a file other names, outside the folders that were given."""
         read = (entry.path or sys.stdin for entry in self._files() if isinstance(entry, Source))
-        return set(map(_identity, chain(read, self.paths, filter(has_content, self.skipped))))
+        # An empty one may be where the shell has just sent standard output.
+        skipped = (path for path in self.skipped if has_content(path))
+        return set(map(_identity, chain(read, self.paths, skipped)))
 
     def __iter__(self) -> Iterator[Document | Failure]:
         taken: set[str] = set()

@@ -78,10 +78,12 @@ def _user_values(doc: Doc) -> tuple[dict[str, Any], bool]:
         match key:
             case ("._.", "c2r", *_):
                 continue
-            case ("._.", str(name), None, None) | str(name):
-                with suppress(TypeError):
-                    values[name] = json.loads(json.dumps(value))
-                    continue
+            case ("._.", name, None, None):
+                key = name
+        if isinstance(key, str):
+            with suppress(TypeError):
+                values[key] = json.loads(json.dumps(value))
+                continue
         has_others = True
     return values, has_others
 
