@@ -152,13 +152,11 @@ def is_doubtful(item: Branch | Edu | Sentence | None) -> bool:
 def check_limits(depth: int | None, edus: Extent | None) -> None:
     if depth is not None:
         check_budget("depth", depth, least=0)
-    match edus:
-        case None:
-            pass
-        case (Integral() as start, Integral() as end) if 0 <= int(start) < int(end):
-            pass
-        case _:
-            raise ValueError(f"edus must be a range such as (4, 20), from 0, not {edus!r}")
+    if edus is None:
+        return
+    is_pair = isinstance(edus, tuple | list) and len(edus) == 2
+    if not (is_pair and all(isinstance(at, Integral) for at in edus) and 0 <= edus[0] < edus[1]):
+        raise ValueError(f"edus must be a range such as (4, 20), from 0, not {edus!r}")
 
 
 def _clipped(tree: Tree, start: int, end: int) -> tuple[Tree, list[Branch]]:
@@ -166,7 +164,7 @@ def _clipped(tree: Tree, start: int, end: int) -> tuple[Tree, list[Branch]]:
     pairs = {}
     for branch in tree.branches:
         if splits := tuple(split for split in branch.splits if start < split < end):
-            inside = max(branch.start, start), min(branch.end, end)
-            pairs[Branch(*inside, splits, *branch[3:]).shifted(-start)] = branch
+            first, last = max(branch.start, start), min(branch.end, end)
+            pairs[branch._replace(start=first, end=last, splits=splits).shifted(-start)] = branch
     clipped = Tree(tree.text, tree.edus[start:end], pairs)
     return clipped, [pairs[branch] for branch in clipped.branches]
