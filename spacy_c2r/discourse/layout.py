@@ -186,8 +186,3 @@ def find_wrapping(lines: Sequence[Line]) -> Style:
     if not (full and evidence and width <= _WIDEST_WRAP):
         return Style()
     return Style(width, is_filled=len(full) >= max(3, 0.75 * len(broken)) and width > 45)
-
-
-def paragraph_starts(text: str) -> list[int]:
-    lines = list(find_lines(text))
-    return [first.start for first, _ in paragraphs(lines, find_wrapping(lines))] if lines else []

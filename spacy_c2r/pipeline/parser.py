@@ -128,9 +128,9 @@ def _label(branch: Branch) -> str:
     assigns=["doc._.rst"],
     default_config={
         "model": {
-            "@architectures": "spacy_c2r.Parser.v1",
-            "pooling": {"@layers": "spacy_c2r.EdgePooling.v1"},
-            "context": {"@layers": "spacy_c2r.BreakContext.v1"},
+            "@architectures": "spacy_c2r.Parser.v2",
+            "pooling": {"@layers": "spacy_c2r.EdgePooling.v2"},
+            "context": {"@layers": "spacy_c2r.BreakContext.v2"},
             "splitter": {"@layers": "spacy_c2r.TableSplitter.v1"},
         },
         "scorer": {"@scorers": "spacy_c2r.rst_scorer.v1"},

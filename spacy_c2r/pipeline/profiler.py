@@ -76,7 +76,7 @@ class NdpProfiler(HeadPipe):
     requires=["doc._.trf_data", "doc.sents"],
     assigns=["span._.ndp"],
     default_config={
-        "model": {"@architectures": "spacy_c2r.Profiler.v1"},
+        "model": {"@architectures": "spacy_c2r.Profiler.v2"},
         "scorer": {"@scorers": "spacy_c2r.ndp_scorer.v1"},
     },
     default_score_weights={"ndp_macro_f": 0.5, "ndp_micro_f": 0.5, "ndp_f_per_type": None},

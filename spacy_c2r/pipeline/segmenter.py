@@ -103,7 +103,7 @@ class EduSegmenter(HeadPipe):
     requires=["doc._.trf_data"],
     assigns=["doc._.edus", "token.is_sent_start", "doc.sents"],
     default_config={
-        "model": {"@architectures": "spacy_c2r.Segmenter.v1"},
+        "model": {"@architectures": "spacy_c2r.Segmenter.v2"},
         "scorer": {"@scorers": "spacy_c2r.edu_scorer.v1"},
     },
     default_score_weights={"edu_f": 1.0, "edu_p": None, "edu_r": None, "edu_sentence_f": 0.0},
