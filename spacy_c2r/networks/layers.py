@@ -85,6 +85,9 @@ class Packing:
     """
 
     def __init__(self, lengths: Tensor):
+        self.is_single = len(lengths) == 1
+        if self.is_single:
+            return
         starts = lengths.cumsum(0) - lengths
         order = lengths.argsort(descending=True, stable=True)
         descending = lengths[order]
@@ -114,6 +117,9 @@ class BiLSTM(nn.Module):
         self.directions = nn.ModuleList(nn.LSTM(in_width, width // 2) for _ in range(2))
 
     def forward(self, rows: Tensor, packing: Packing) -> Tensor:
+        if packing.is_single:
+            onward, backward = self.directions
+            return torch.cat([onward(rows)[0], backward(rows.flip(0))[0].flip(0)], dim=1)
         halves = []
         for direction, lstm in enumerate(self.directions):
             groups = [group[direction] for group in packing.groups]

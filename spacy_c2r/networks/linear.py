@@ -22,11 +22,14 @@ class Linear(nn.Linear):
         if self.out_features == 1:
             scores = (input * self.weight).sum(dim=1, keepdim=True)
             return scores if self.bias is None else scores + self.bias
-        if onednn.supports(torch.float32, input.device):
+        if not onednn.supports(torch.float32, input.device):
+            return super().forward(input)
+        if len(input) > _BLOCK:
             # In blocks, so that padding never copies the whole of a long document.
-            blocks = [_Product.apply(rows, self.weight, self.bias) for rows in input.split(_BLOCK)]
-            return torch.cat(blocks) if len(blocks) > 1 else blocks[0]
-        return super().forward(input)
+            return torch.cat([self.forward(rows) for rows in input.split(_BLOCK)])
+        if torch.is_grad_enabled():
+            return _Product.apply(input, self.weight, self.bias)
+        return onednn.linear(_padded(input), self.weight, self.bias)[: len(input)]
 
 
 class _Product(torch.autograd.Function):
