@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import http.client
 import itertools
 import json
 import re
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 from measuring import (
@@ -92,7 +94,9 @@ def speeds(model: str, port: int, workloads: dict[str, list[str]]) -> None:
         direct, served, waits = [], [], []
         for _ in range(1 + ROUNDS):
             direct.append(seconds(nlp.pipe, texts))
-            served.append(seconds(lambda texts=texts: waits.append(load(port, texts, CLIENTS))))  # noqa: B023
+            started = time.perf_counter()
+            waits.append(load(port, texts, CLIENTS))
+            served.append(time.perf_counter() - started)
         own, ours = (count_words(texts) / statistics.median(t[1:]) for t in (direct, served))
         latency = milliseconds([*itertools.chain(*waits[1:])])
         rows.append([name, round(own), round(ours), f"{ours / own:.0%}", *latency])
@@ -107,6 +111,23 @@ def speeds(model: str, port: int, workloads: dict[str, list[str]]) -> None:
     print_table(["One sentence", "Median, ms", "99th"], rows)
 
 
+def health(port: int, articles: list[str]) -> None:
+    connection, waits = http.client.HTTPConnection("127.0.0.1", port), []
+
+    def ask() -> None:
+        connection.request("GET", "/health")
+        connection.getresponse().read()
+
+    with ThreadPoolExecutor(1) as pool, contextlib.closing(connection):
+        parsing = pool.submit(load, port, ["\n\n".join(articles)], 1)
+        while not parsing.done() or len(waits) < 2:
+            waits.append(seconds(ask))
+            time.sleep(0.02)
+        parsing.result()
+    row = [count_words(articles), *milliseconds(waits)]
+    print_table(["`/health` during a text of, words", "Median, ms", "99th"], [row])
+
+
 def memory(server: psutil.Popen, port: int, sentences: list[str], args: argparse.Namespace) -> None:
     """Every text has a word that the service has not seen."""
     starts = itertools.cycle(" ".join(text.split()[: args.memory_words]) for text in sentences)
@@ -119,10 +140,10 @@ def memory(server: psutil.Popen, port: int, sentences: list[str], args: argparse
 
 
 def main() -> None:
-    parser = argument_parser(__doc__, words=16_000)
+    parser = argument_parser(__doc__, words=12_000)
     parser.set_defaults(models=["en_c2rnet_fast"])
     parser.add_argument("--requests", type=int, default=20_000, help="for the memory figures")
-    parser.add_argument("--memory-words", type=int, default=8, help="of a sentence, in those")
+    parser.add_argument("--memory-words", type=int, default=6, help="of a sentence, in those")
     args = parser.parse_args()
     documents = start(args)
     sentences = [d.text[s.start : s.end] for d in documents for s in d.sentences]
@@ -136,6 +157,7 @@ def main() -> None:
             in_new_process(speeds, model, port, workloads)
             if args.requests:
                 memory(server, port, sentences, args)
+            health(port, workloads["articles"])
 
 
 if __name__ == "__main__":
