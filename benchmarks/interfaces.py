@@ -14,7 +14,14 @@ from measuring import in_new_process, memory_samples, seconds
 
 from spacy_c2r.pipeline.loading import load_pipeline
 
-INTERFACES = {"call": "nlp(text)", "pipe": "nlp.pipe", "command": "c2r parse", "ray": "Ray"}
+INTERFACES = {
+    "call": "nlp(text)",
+    "pipe": "nlp.pipe",
+    "command": "c2r parse",
+    "workers": "--workers 2",
+    "ray": "Ray",
+}
+_OPTIONS = {"command": [], "workers": ["--workers", "2"], "ray": ["--ray", "local"]}
 C2R = [sys.executable, "-m", "spacy_c2r"]
 # Padded until it is a batch of its own, so that its record marks the end of start-up.
 _OPENER = "To save fuel, ships slowed.".ljust(30_000)
@@ -56,7 +63,7 @@ def _time_command(model: str, workload: str, texts: list[str], interface: str) -
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
         source.write_text("".join(json.dumps({"text": text}) + "\n" for text in [_OPENER, *texts]))
-        options = ["--ray", "local"] if interface == "ray" else []
+        options = _OPTIONS[interface]
         command = [*C2R, "parse", str(source), "--model", model, "--output", str(output), *options]
         started = time.time()
         with (

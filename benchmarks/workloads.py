@@ -76,6 +76,7 @@ def training(args: argparse.Namespace, documents: list[Document]) -> None:
         **{f"components.transformer.model.{k}": v for k, v in encoder.items() if k[0] != "@"},
         **{f"paths.{stage}": json.dumps(str(folder)) for stage in ("segmenter", "profiler")},
         **{f"paths.{split}": str(args.treebank / f"{split}.jsonl") for split in ("train", "dev")},
+        "paths.adapted": json.dumps(str(folder)),
         "training.max_steps": "1000000",
         "training.eval_frequency": "1000000",
     }
@@ -117,7 +118,7 @@ def main() -> None:
     parser = argument_parser(__doc__, words=2000)
     add = parser.add_argument
     add("--sections", nargs="+", choices=sections, default=[*sections][:-1], help="what to run")
-    add("--interfaces", nargs="+", choices=INTERFACES, default=[*INTERFACES][:-1], help="for short")
+    add("--interfaces", nargs="+", choices=INTERFACES, default=[*INTERFACES][:3], help="for short")
     add("--long-interfaces", nargs="+", choices=INTERFACES, default=["call"], help="for long")
     add(
         "--long-models",

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from ..kernels import onednn
 from ..kernels.packed import fastest_dtype
-from .cache import VectorCache, Vectors
+from .cache import VectorCache
 from .learned import Settings, load_encoder
 from .model import Encoder
 from .passage import Passage
@@ -61,26 +62,26 @@ class FrozenEncoder:
         precision = str(self.dtype).removeprefix("torch.")
         self._cache = VectorCache(folder / f"{self.signature}-{precision}")
 
-    def encode(self, passages: Sequence[Passage]) -> list[Vectors]:
-        """An array (n_words, n_layers, width) for each passage."""
+    def encode(self, passages: Sequence[Passage]) -> list[Tensor]:
+        """Vectors (n_words, n_layers, width) for each passage. Unless cached, on the device."""
         if self._cache is None:
             return self._encode(passages)
         encoded = []
         for passage in passages:
             vectors = self._cache.get(passage, (len(passage.starts), *self.shape))
             if vectors is None:
-                [vectors] = self._encode([passage])
+                vectors = self._encode([passage])[0].numpy(force=True)
                 self._cache.put(passage, vectors)
-            encoded.append(vectors)
+            encoded.append(torch.from_numpy(vectors))
         return encoded
 
     @torch.inference_mode()
-    def _encode(self, passages: Sequence[Passage]) -> list[Vectors]:
+    def _encode(self, passages: Sequence[Passage]) -> list[Tensor]:
         # Packing takes seconds, which a run that finds everything in the cache is spared.
         with _LOADING:
             if not (encoder := self._load()).is_packed:
                 encoder.to(self.device).pack()
-        return [vectors.cpu().numpy() for vectors in encoder(passages)]
+        return encoder(passages)
 
     def _load(self) -> Encoder:
         with _LOADING:

@@ -1,10 +1,12 @@
 """Turning a Doc's annotations into the units that the networks read."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
+from thinc.api import xp2torch
 from torch import Tensor
 
 from ..discourse import Sentence
@@ -16,7 +18,10 @@ from .storage import read
 from .words import Words
 
 
-def tensor(array: np.ndarray, device: torch.device) -> Tensor:
+def tensor(array: Any, device: torch.device) -> Tensor:
+    """From NumPy, or from CuPy without leaving the GPU."""
+    if not isinstance(array, np.ndarray):
+        return xp2torch(array, device=device)
     # Arrays from a deserialised Doc are read-only, which torch warns of.
     return torch.from_numpy(np.require(array, requirements="W")).to(device)
 

@@ -2,7 +2,6 @@ import random
 import shutil
 from functools import partial
 
-import numpy as np
 import pytest
 import spacy
 import torch
@@ -48,7 +47,7 @@ def test_vectors_are_the_librarys_hidden_states(tmp_path, kind, precision, toler
     states = model(input_ids=ids, output_hidden_states=True).hidden_states[1][0].detach()
     pieces = rms_norm(states, (32,))["t5" not in model.config.model_type : -1]
     expected = torch.stack([pieces[0], pieces[1], pieces[2:].mean(dim=0)])
-    assert vectors[:, 0] == pytest.approx(expected.numpy(), abs=tolerance)
+    assert vectors[:, 0].numpy() == pytest.approx(expected.numpy(), abs=tolerance)
 
 
 def test_far_positions_are_the_librarys(tmp_path):
@@ -132,7 +131,7 @@ def test_every_word_gets_a_vector(tiny_encoder):
     passage = spaced("ships " + "9e3779b97f4a7c15" * 5 + " \u200b </s> 🙂 " + "crew " * 90)
     [vectors] = encoder(tiny_encoder).encode([passage])
     assert vectors.shape == (95, 2, 32)
-    assert np.isfinite(vectors).all() and (np.abs(vectors).sum(axis=2) > 1).all()
+    assert vectors.isfinite().all() and (vectors.abs().sum(dim=2) > 1).all()
 
 
 @pytest.mark.parametrize("precision", ["float32", "auto", int8("int8")])
@@ -141,7 +140,7 @@ def test_vectors_do_not_depend_on_the_batch(tmp_path, precision, feed_forward):
     passages = [spaced("the tide turned " * n) for n in (1, 2, 0, 30, 2, 31)]
     model = encoder(save_encoder(tmp_path, feed_forward=feed_forward), precision=precision)
     for passage, vectors in zip(passages, model.encode(passages), strict=True):
-        assert vectors == pytest.approx(model.encode([passage])[0], abs=2e-3)
+        assert torch.allclose(vectors, model.encode([passage])[0], atol=2e-3)
 
 
 def test_typeset_text_is_the_same_however_it_was_typed():
@@ -172,15 +171,15 @@ def test_the_cache_is_reused_and_mends_itself(tiny_encoder, tmp_path):
     def cached():
         model = encoder(tiny_encoder)
         model.use_cache(tmp_path)
-        return np.array(model.encode([passage])[0])
+        return model.encode([passage])[0].clone()
 
     cached()
     [file] = tmp_path.glob("*/*")
     inode, content = file.stat().st_ino, file.read_bytes()
-    assert np.array_equal(cached(), expected) and file.stat().st_ino == inode
+    assert torch.equal(cached(), expected) and file.stat().st_ino == inode
     for damaged in (content[:50], b"", bytes(len(content))):
         file.write_bytes(damaged)
-        assert np.array_equal(cached(), expected) and file.read_bytes() == content
+        assert torch.equal(cached(), expected) and file.read_bytes() == content
 
 
 def test_other_settings_have_another_cache(tiny_encoder, tmp_path):

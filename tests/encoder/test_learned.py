@@ -29,7 +29,7 @@ def trained(folder, n_layers=None, rank=None):
 
 def frozen_vectors(folder, content=b""):
     encoder = FrozenEncoder(settings(folder), torch.device("cpu"), content)
-    return torch.from_numpy(encoder.encode([PASSAGE])[0]).float()
+    return encoder.encode([PASSAGE])[0].float()
 
 
 @pytest.mark.parametrize("family", ["t5", "bert", "mt5"])

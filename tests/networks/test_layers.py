@@ -3,10 +3,10 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
+from spacy_c2r.kernels import weights
 from spacy_c2r.networks.layers import BiLSTM, Dropout, LayerMix, Packing
 from spacy_c2r.networks.linear import Linear
 from spacy_c2r.networks.ragged import Runs
-from spacy_c2r.pipeline.architectures import weights
 
 
 @pytest.fixture(autouse=True)

@@ -14,11 +14,11 @@ from spacy import registry
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy_transformers import FullTransformerBatch, TransformerData
-from thinc.api import Model
+from thinc.api import Model, torch2xp
+from thinc.types import ArrayXd
 from thinc.util import get_torch_default_device
 from transformers.utils.generic import ModelOutput
 
-from ...encoder.cache import Vectors
 from ...encoder.frozen import FrozenEncoder
 from ...encoder.learned import Settings
 from ..words import Words, passage
@@ -68,7 +68,7 @@ def encoders_before(nlp: Language, name: str | None = None) -> list[Model]:
     return [model for model in models if isinstance(model, Model) and model.name == _NAME]
 
 
-def word_vectors(doc: Doc, words: Words, signature: str, reader: str) -> Vectors:
+def word_vectors(doc: Doc, words: Words, signature: str, reader: str) -> ArrayXd:
     """The Doc's vectors from the encoder with this signature, for the component `reader`."""
     data = doc._.trf_data if Doc.has_extension("trf_data") else None
     entries = data.model_output.get(_NAME, {}) if isinstance(data, TransformerData) else {}
@@ -93,7 +93,7 @@ def word_vectors(doc: Doc, words: Words, signature: str, reader: str) -> Vectors
     return vectors
 
 
-def set_word_vectors(doc: Doc, signature: str, vectors: Vectors) -> TransformerData:
+def set_word_vectors(doc: Doc, signature: str, vectors: ArrayXd) -> TransformerData:
     data = doc._.trf_data
     if not isinstance(data, TransformerData):
         data = TransformerData.empty()
@@ -110,7 +110,7 @@ def _forward(
     encoded = encoder.encode([passage(doc) for doc in docs])
     for index, (doc, vectors) in enumerate(zip(docs, encoded, strict=True)):
         # Set here as well, because the stock component sets nothing during an update.
-        batch.doc_data[index] = set_word_vectors(doc, encoder.signature, vectors)
+        batch.doc_data[index] = set_word_vectors(doc, encoder.signature, torch2xp(vectors))
     return batch, _no_gradient
 
 
