@@ -155,9 +155,8 @@ def write_all(
             if failure := writer.write(item):
                 n_failed += 1
                 report(f"error: {failure.error}")
-            elif isinstance(item, Document) and item.orphans:
-                orphans = " and ".join(item.orphans)
-                report(f"note: {item.id}: the new tree orphans {orphans}, which are left out")
+            elif isinstance(item, Document):
+                _report_left_out(item)
             while writer.renamed:
                 id_, path = writer.renamed.pop()
                 report(f"note: the document {id_!r} is written to {path}")
@@ -166,6 +165,13 @@ def write_all(
     if n_failed and n_items > 1:
         report(f"{n_failed} of {n_items} documents failed")
     return 1 if n_failed else 0
+
+
+def _report_left_out(document: Document) -> None:
+    if orphans := " and ".join(document.orphans):
+        report(f"note: {document.id}: the new tree orphans {orphans}, which are left out")
+    if pages := ", ".join(map(str, document.scanned_pages)):
+        report(f"note: {document.id}: these pages are scanned, and need OCR to be read: {pages}")
 
 
 def report_losses(writer: Writer) -> None:

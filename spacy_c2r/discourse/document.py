@@ -28,7 +28,8 @@ class Document:
     `relations` are the (name, is_multinuclear) pairs that the source declared, used or not, and
     `signal_types` its (type, subtype) pairs. `conllu` is the source itself, if that had tokens.
     `dropped` names what the source had that a Document cannot hold, and `orphans` describes the
-    signals and secondary edges that a change of tree has cost.
+    signals and secondary edges that a change of tree has cost. `scanned_pages` numbers the pages
+    of a PDF that are pictures of text.
     """
 
     tree: Tree
@@ -42,6 +43,7 @@ class Document:
     signal_types: frozenset[tuple[str, str]] = frozenset()
     conllu: str | None = field(default=None, repr=False, compare=False)
     orphans: tuple[str, ...] = ()
+    scanned_pages: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         check_ranges(self.text, self.sentences, "sentence")

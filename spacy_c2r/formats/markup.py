@@ -4,6 +4,7 @@ Only blocks are marked. Emphasis and addresses would stand between the words tha
 """
 
 import re
+import sys
 from typing import Any
 
 import lxml.html
@@ -33,8 +34,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n{fence}\n{text.strip('\n')}\n{fence}\n\n" if text.strip() else ""
 
     def convert_td(self, element: Any, text: str, parent_tags: set[str]) -> str:
-        span = element.get("colspan", "")
-        span = min(int(span[:3]), _MAX_SPAN) if span.isdecimal() else 1
+        span = _span(element, "colspan")
         return f" {' '.join(text.split()).replace('|', r'\|')} |" + "  |" * (span - 1)
 
     convert_th = convert_td
@@ -65,6 +65,8 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
     for table in root.xpath(_LAYOUT_TABLES):
         for part in table.xpath("(. | ./*)/tr/* | (. | ./*)/tr | thead | tbody | tfoot | ."):
             part.tag = "div"
+    for table in root.xpath("//table[.//*[@rowspan]]"):
+        _keep_columns(table)
     converter = _Converter(
         bs4_options="lxml",
         strip=_INLINE,
@@ -77,3 +79,23 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
     )
     markdown = converter.convert(lxml.html.tostring(root, encoding="unicode")).strip()
     return markdown and f"{markdown}\n"
+
+
+def _keep_columns(table: lxml.html.HtmlElement) -> None:
+    """Put empty cells under one that spans rows, or the cells beside them would move left."""
+    covered: dict[int, int] = {}  # each column's last row that a cell from above reaches
+    for number, row in enumerate(table.xpath(".//tr")):
+        column = 0
+        for cell in row.xpath("td | th"):
+            while covered.get(column, -1) >= number:
+                cell.addprevious(row.makeelement("td"))
+                column += 1
+            end = column + _span(cell, "colspan")
+            last_row = number + _span(cell, "rowspan", sys.maxsize) - 1
+            covered |= dict.fromkeys(range(column, min(end, _MAX_SPAN)), last_row)
+            column = end
+
+
+def _span(cell: Any, name: str, most: int = _MAX_SPAN) -> int:
+    span = cell.get(name, "")
+    return min(int(span[:9]) or 1, most) if span.isdecimal() else 1

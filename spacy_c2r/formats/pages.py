@@ -16,6 +16,7 @@ with warnings.catch_warnings():
 
 _CLUTTER = [
     "//nav",
+    "//body//*[@class = 'ad' or @class = 'ads' or @class = 'advert' or @class = 'advertisement']",
     "//*[contains(@class, 'mw-editsection')]",
     "(//h1 | //h2 | //h3 | //h4 | //h5 | //h6)//a[. = '#' or . = '¶' or . = '§']",
 ]
@@ -70,6 +71,12 @@ def _mend_code(article: HtmlElement) -> None:
     for code in article.xpath("//pre"):
         if code.xpath("ancestor::pre"):
             code.tag = "span"
+            # It indents the inner one, which would indent the code's first line.
+            if (
+                len(outer := code.getparent()) == 1
+                and not f"{outer.text or ''}{code.tail or ''}".strip()
+            ):
+                outer.text = code.tail = None
         elif code.getparent().tag != "body" and "\n" not in code.text_content().strip():
             code.tag = "code"
 

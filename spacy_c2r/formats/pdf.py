@@ -35,14 +35,14 @@ def load_document(data: bytes) -> Document:
         if re.search("(?i)password|security", str(error)):
             raise ValueError("the PDF is encrypted: save a copy with no password") from error
         raise ValueError(f"the PDF is damaged: {error}") from error
-    n_scanned = sum(map(_is_scanned, pages))
-    if n_scanned * 2 > len(pages) or not any(page.text.strip() for page in pages):
+    scanned = tuple(number for number, page in enumerate(pages, 1) if _is_scanned(page))
+    if len(scanned) * 2 > len(pages) or not any(page.text.strip() for page in pages):
         raise ValueError("the PDF is scanned, or has no readable text: run OCR on it first")
     html = _MARKDOWN.render("\n\n---\n\n".join(page.markdown for page in pages))
     for pattern, joint in _JOINS:
         html = pattern.sub(joint, html)
     text = markup.to_markdown(markup.parse(_SCRIPT_TAG.sub(r"<\1>", html)))
-    return Document(Tree(text), dropped=("scanned pages, which need OCR",) if n_scanned else ())
+    return Document(Tree(text), scanned_pages=scanned)
 
 
 def _reader(max_pages: int) -> LiteParse:

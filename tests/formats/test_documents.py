@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from spacy_c2r.cli import main
 from spacy_c2r.formats import load
 from tests.files import SCAN, docx, lines, page, paragraph, pdf, table
 
@@ -43,6 +44,15 @@ def test_a_page_gives_its_article(read, prose):
     ]
 
 
+def test_a_long_page_keeps_its_codes_indentation_and_loses_its_advert(read):
+    article = f"""<article><h1>Fog</h1><p>{PROSE * 4}</p><div class="ad">Cheap fuel here!</div>
+        <pre><code>if fog:\n    wait()\n</code></pre><p>It cleared.</p></article>"""
+    assert blocks(read("html", page(article, "Fog")))[2:] == [
+        ("code", "```\nif fog:\n    wait()\n```"),
+        ("paragraph", "It cleared."),
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_page_is_read_in_its_own_encoding(read, encoding):
     text = f"The café shut – “again”. {PROSE}".strip()
@@ -74,6 +84,17 @@ def test_word_keeps_headings_lists_and_tables(read):
     ]
 
 
+def test_cells_stay_in_their_columns_beside_one_that_is_merged_down(read):
+    rows = table(["Port", "Day", "Fare"], ["Oban", "Mon", "4"], ["below", "Tue", "5"])
+    for text, merge in (("Oban", "restart"), ("below", "continue")):
+        mark = f'<w:tcPr><w:vMerge w:val="{merge}"/></w:tcPr>'
+        rows = rows.replace(paragraph(text), mark + paragraph(text))
+    assert read("docx", docx(rows)).text.splitlines()[2:] == [
+        "| Oban | Mon | 4 |",
+        "|  | Tue | 5 |",
+    ]
+
+
 def test_a_pdf_comes_in_reading_order_without_headers_or_hyphens(read):
     words = "north south east west upper lower".split()  # noqa: SIM905
 
@@ -97,12 +118,11 @@ def test_a_pdf_comes_in_reading_order_without_headers_or_hyphens(read):
     assert read("pdf", pdf(pages)).text == f"{expected}\n"
 
 
-def test_a_scanned_page_among_others_is_reported(read):
+def test_a_scanned_page_among_others_is_reported(read, tmp_path, capsys):
     document = read("pdf", pdf([lines([PROSE]), SCAN, ""]))
-    assert (document.text.strip(), document.dropped) == (
-        PROSE.strip(),
-        ("scanned pages, which need OCR",),
-    )
+    assert (document.text.strip(), document.scanned_pages) == (PROSE.strip(), (2,))
+    assert main(["convert", str(tmp_path / "a.pdf"), "--format", "json"]) == 0
+    assert "a: these pages are scanned, and need OCR to be read: 2" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
