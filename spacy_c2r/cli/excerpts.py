@@ -70,26 +70,39 @@ def json_target(entries: Entries) -> Target:
     return Target(json_lines, many=True, dumps_failure=record.dumps)
 
 
-def write_parsed(args: argparse.Namespace, targets: Mapping[str, Target]) -> int:
-    """Read, parse what is raw, write in one of `targets`, and return the exit status."""
+def write_parsed(
+    args: argparse.Namespace, targets: Mapping[str, Target], needs_trees: bool = False
+) -> int:
+    """Read, parse what is raw, write in one of `targets`, and return the exit status.
+
+    With `needs_trees`, EDUs that nothing joins are parsed too.
+    """
     has_suffix = args.output and Path(args.output).suffix and not Path(args.output).is_dir()
     name = args.format or (split_name(args.output)[1] if has_suffix else args.default_format)
     inputs = open_inputs(args)
     writer = Writer(args.output, name, inputs=inputs, targets=targets, overwrite=args.overwrite)
-    status = write_all(_parsed(inputs, args), writer)
+    status = write_all(_parsed(inputs, args, _lacks_tree if needs_trees else _is_raw), writer)
     report_losses(writer)
     return status
 
 
-def _parsed(inputs: Inputs, args: argparse.Namespace) -> Iterator[Item]:
+def _parsed(
+    inputs: Inputs, args: argparse.Namespace, is_wanted: Callable[[Item], bool]
+) -> Iterator[Item]:
     parser, paced = None, Paced(inputs)
     for batch in batches(paced, CPU_BATCH_WORDS, paced.is_paused):
-        if raw := list(filter(_is_raw, batch)):
+        if raw := list(filter(is_wanted, batch)):
             parser = parser or BatchParser(args.model, fingerprint(args.model), args.encoder)
             parsed = iter(parser(raw))
-            batch = [next(parsed) if _is_raw(item) else item for item in batch]
+            batch = [next(parsed) if is_wanted(item) else item for item in batch]
         yield from batch
 
 
 def _is_raw(item: Item) -> bool:
     return isinstance(item, Document) and not item.tree.edus and bool(item.text.strip())
+
+
+def _lacks_tree(item: Item) -> bool:
+    return _is_raw(item) or (
+        isinstance(item, Document) and len(item.tree.edus) > 1 and not item.tree.branches
+    )

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     header = csv_lines([["id", *columns(kind)]])
     targets = {"jsonl": json_target(entries), "csv": Target(table, many=True, header=header)}
     try:
-        status = write_parsed(args, targets)
+        status = write_parsed(args, targets, needs_trees=True)
     except _UnknownKindError:
         status = 1
     # With another treebank's labels, only the whole input shows that the name is none of them.

@@ -134,6 +134,15 @@ def test_extract_parses_raw_text(tiny_pipeline, tmp_path, capsys):
     )
 
 
+def test_extract_parses_edus_that_have_no_tree(tiny_pipeline, tmp_path, capsys):
+    (path := tmp_path / "a.edus").write_text("Boats waited\nbecause the fog was thick.\n")
+    model = ["--model", str(tiny_pipeline)]
+    assert main(["parse", str(path), "--format", "json", *model]) == 0
+    [node] = json.loads(capsys.readouterr().out)["nodes"]
+    assert main(["extract", node["relation"], str(path), *model]) == 0
+    assert json.loads(capsys.readouterr().out)["left"]["text"] == "Boats waited"
+
+
 def test_extract_leaves_out_doubtful_rows_on_request(stored, capsys):
     assert main(["extract", "main-event", stored, "--min-confidence", "0.8"]) == 0
     assert json.loads(capsys.readouterr().out)["id"] == "ferry"
