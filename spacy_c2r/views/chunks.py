@@ -52,7 +52,8 @@ def chunks(
         pieces = cutter.overlapping(list(run), section, overlap)
         # Of two chunks with one start, the later holds all of the earlier.
         for start, end in dict(pack(pieces, cutter.fits)).items():
-            if (block := cutter.block_before(end)) and block.end > start:
+            block = cutter.block_before(end)
+            if block and block.end > start and not cutter.is_displaced(section, start, end):
                 found.append(Chunk(start, end, document.text[start:end]))
                 found[-1].section = list(section.headings)
     return [chunk for chunk in found if chunk.text.strip()]
@@ -83,6 +84,13 @@ class _Cutter:
     def block_before(self, offset: int) -> Block | None:
         index = bisect_left(self.block_starts, offset)
         return self.document.blocks[index - 1] if index else None
+
+    def is_displaced(self, section: Section, start: int, end: int) -> bool:
+        """Whether these are headings that a table or code left no room for, and `section` names."""
+        if not section.named <= start < end <= section.body:
+            return False
+        following = self.block_before(section.body + 1)
+        return bool(following and not following.is_prose)
 
     def pieces(self, parts: Sequence[Section]) -> Iterator[Piece]:
         """The stretches between boundaries. One that is too long comes as tokens, or characters."""

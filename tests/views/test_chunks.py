@@ -98,17 +98,21 @@ def test_blocks_are_respected_at_every_budget(english, as_doc, overlap):
     for budget in range(5, 50):
         found = [piece.text for piece in chunk(given, budget, length=words, overlap=overlap)]
         assert all(0 < words(text) <= budget and text.strip() != "<br>" for text in found)
-        assert (
-            overlap
-            or " ".join(found).replace("<br>", "").split() == GUIDE.replace("<br>", "").split()
-        )
+        is_crowded = words(CODE) <= budget < words(CODE) + 2
+        expected = GUIDE.replace("<br>", "").replace("### Code" * is_crowded, "")
+        assert overlap or " ".join(found).replace("<br>", "").split() == expected.split()
         for block in (TABLE, CODE):
             units = [block] if words(block) <= budget else block.splitlines()
             whole = [unit.strip() for unit in units if words(unit) <= budget]
             assert all(any(unit in text for text in found) for unit in whole)
-        # Only code that fits alone, and not with its heading, may leave it behind.
-        ending = [text.strip() for text in found if re.search(r"(#.*|Times|-----)\s*\Z", text)]
-        assert ending == ["### Code"] * (words(CODE) <= budget < words(CODE) + 2)
+        assert not [text for text in found if re.search(r"(#.*|Times|-----)\s*\Z", text)]
+
+
+def test_a_heading_is_left_out_only_if_a_section_names_it():
+    [piece] = chunk(by_sentence(f"# Ferries\n\n## Fares\n\n{TABLE}"), words(TABLE), length=words)
+    assert (piece.text, piece.section) == (TABLE, ["Ferries", "Fares"])
+    for text in (f"## Empty\n\n## Fares\n\n{TABLE}", f"{TABLE}\n\n## Empty"):
+        assert "Empty" in "".join(texts(by_sentence(text), words(TABLE), length=words))
 
 
 def test_white_space_is_kept_where_no_sentence_must_be_cut_for_it(english):
