@@ -9,7 +9,9 @@ from .sentences import edu_sentences
 _PLACE = r"[A-Z]{3}[A-Z.'/ -]{0,40}(?:, [\w. ]{1,20}){0,2}"
 _AGENCY = r"\([A-Z][\w .]{1,30}\)"
 _DATELINE = re.compile(
-    rf"(?:{_PLACE} ?{_AGENCY}|{_AGENCY})\s*(?:[—–:]|--?|$)\s*|{_PLACE} ?(?:[—–]|--|-(?=\s|$))\s*"
+    rf"(?:{_PLACE} ?{_AGENCY}|{_AGENCY})\s*(?:[—–:]|--?|$)\s*"
+    # Not the subject of "NASA — the space agency — said".
+    rf"|{_PLACE} ?(?:[—–]|--|-(?=\s|$))\s*+(?![a-z]|[^.,]{{0,60}}(?:[—–]|--| - ))"
 )
 _CREDIT = re.compile(r"\(?(?:(?:file )?photo(?:graph)?|image|credit|source)s?:", re.IGNORECASE)
 _BYLINE = re.compile(r"By(?: (?:[A-Z][\w.'’-]*,?|and)){2,8}(?<!\.)")
@@ -26,6 +28,15 @@ def after_dateline(text: str, start: int, end: int) -> int:
     """Where a range goes on after an opening such as "OSLO (Reuters) -", if it has one."""
     match = _DATELINE.match(text, start, end)
     return match.end() if match else start
+
+
+def dateline_edus(clauses: Clauses) -> set[int]:
+    """The EDUs that lie wholly in the dateline of a sentence."""
+    found: set[int] = set()
+    for start, end in clauses.sentences:
+        story = after_dateline(clauses.text, *clauses.offsets(start, end))
+        found.update(index for index in range(start, end) if clauses.edus[index].end <= story)
+    return found
 
 
 def is_furniture(clauses: Clauses, extent: Extent) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 from ..discourse import Document
 from .clauses import Clauses, count_words
 from .excerpts import Excerpt, check_budget
-from .furniture import is_furniture, story_sentences
+from .furniture import dateline_edus, is_furniture, story_sentences
 from .salience import WEIGHTS, Features, salience, satellite_depths
 from .units import units
 
@@ -41,11 +41,13 @@ class _Selection:
 
     def __init__(self, clauses: Clauses, unit: UnitName, weights: Features):
         story = set(story_sentences(clauses))
-        self.units = units(clauses, story, unit == "edu")
+        self.units, datelines = units(clauses, story, unit == "edu"), dateline_edus(clauses)
+        told = [[index for index in edus if index not in datelines] for edus, _ in self.units]
+        self.edus = told if unit == "edu" else [edus for edus, _ in self.units]
         sizes = list(map(count_words, clauses.texts))
-        self.sizes = [sum(sizes[index] for index in edus) for edus, _ in self.units]
+        self.sizes = [sum(sizes[index] for index in edus) for edus in self.edus]
         self.words = [
-            tuple(word for index in edus for word in clauses.words[index]) for edus, _ in self.units
+            tuple(word for index in edus for word in clauses.words[index]) for edus in told
         ]
         self.salience = salience(clauses, weights)
         self.worth, self.uses = dict(self.salience), Counter[str]()
@@ -84,7 +86,7 @@ class _Selection:
             for member in group:
                 said.add(self.words[member])
                 self._use(self.words[member])
-                yield from self.units[member].edus
+                yield from self.edus[member]
 
     def _entry(self, number: int, group: set[int]) -> tuple[float, int]:
         words = dict.fromkeys(word for member in group for word in self.words[member])

@@ -116,6 +116,19 @@ def test_room_to_spare_goes_neither_to_repeats_nor_to_furniture(unit):
     assert texts(document, 100, unit=unit) == ["Rents rose fast.", "Pay fell."]
 
 
+def test_a_dateline_is_no_clause_and_does_not_hide_a_repeat():
+    opening = sn("context-circumstance", "OSLO (Reuters) -", "Rents rose fast.")
+    document = with_sentences(nn("joint-other", opening, "Rents rose fast."), [0, 2])
+    assert texts(document, 50, unit="edu") == ["Rents rose fast."]
+    assert len(texts(document, 50)) == 1
+
+
+@pytest.mark.parametrize("aside", ["— the space agency —", "— America's agency —"])
+def test_a_subject_in_capitals_is_no_dateline(aside):
+    tree = nn("same-unit", ns("elaboration-additional", "NASA", aside), "lost a probe.")
+    assert texts(tree, 50, unit="edu") == list(tree.edu_texts)
+
+
 def test_a_text_that_is_all_not_applicable_still_has_a_summary():
     document = with_sentences(Tree.from_texts(["Stir the sauce."]), types=["not_applicable"])
     assert texts(document) == ["Stir the sauce."]
