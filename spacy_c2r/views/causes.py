@@ -40,16 +40,20 @@ _CONNECTIVE = re.compile(
     r"|(?P<reason>for (?:not )?\w+ing)"
     r")\b"
 )
+_POINTER = re.compile(r"(?:this|that|it) (?:is|was|s)(?: \w+ly| in part)?")
 _IN_CLAUSE = re.compile(
     r"\s(?:(?P<because>because\s+of|(?<!\bis )(?<!was )due\s+(?:in\s+part\s+)?to(?!\s+(?:be|start"
     r"|begin|end|open|arrive|appear|expire|meet|take|leave|report|go)\b)|owing\s+to"
+    r"|(?:(?:has|have|had)\s+)?(?:resulted|stemmed)\s+from"
     r"|as\s+a\s+result\s+of|(?:was|were|is|are|been)\s+(?:caused|triggered|sparked|prompted)\s+by)"
     r"|(?:(?:has|have|had)\s+)?(?:caused|triggered|sparked|prompted|led\s+to|resulted\s+in))"
     r"\s+(?!by\b)(?=\w)"
 )
 _IN_CLAUSE_WORDS = cues.word_set("""
-    because due owing result caused triggered sparked prompted led resulted
+    because due owing result caused triggered sparked prompted led resulted stemmed
 """)
+# A clause that opens with one of these lacks its subject, or only supposes something.
+_NO_ASSERTION = cues.word_set("which that who and but if unless whether")
 # The log odds of a row: a term for its evidence, and a share of the node's own. They were chosen
 # on half of the Causal News Corpus's dev set and half of BECAUSE.
 _EVIDENCE = {"because": 2.0, "aim": 1.2, "result": 1.0, "reason": 1.2, "so": 0.5, None: -0.2}
@@ -119,9 +123,18 @@ def _between_clauses(clauses: Clauses) -> Iterator[Cause[Range]]:
             ):
                 before = unit
             cause, effect = (before, after) if link.cause == left else (after, before)
+            effect = _antecedent(clauses, effect)
             yield Cause(
                 clauses.offsets(*cause), clauses.offsets(*effect), link.relation, confidence
             )
+
+
+def _antecedent(clauses: Clauses, effect: Extent) -> Extent:
+    """In "Sales fell. This was because prices rose", the effect is the sentence before."""
+    start, end = effect
+    opens = end == start + 1 and 0 < start == clauses.sentence_of[start][0]
+    is_pointer = opens and _POINTER.fullmatch(" ".join(clauses.words[start]))
+    return clauses.sentence_of[start - 1] if is_pointer else effect
 
 
 def _links(clauses: Clauses, branch: Branch, kinds: list[str | None]) -> Iterator[_Link]:
@@ -227,7 +240,7 @@ def _inside_clauses(clauses: Clauses) -> Iterator[Cause[Range]]:
     """As in "The leak caused a fire" and "Profits fell because of the strike"."""
     text = clauses.text
     for index, (edu, words) in enumerate(zip(clauses.edus, clauses.words, strict=True)):
-        if _IN_CLAUSE_WORDS.isdisjoint(words) or words[0] in ("which", "that", "who", "and", "but"):
+        if _IN_CLAUSE_WORDS.isdisjoint(words) or words[0] in _NO_ASSERTION:
             continue
         match = _IN_CLAUSE.search(text, edu.start, edu.end)
         if not match or _is_question(clauses, index) or _CONNECTIVE.match(" ".join(words[:6])):

@@ -72,6 +72,7 @@ def test_a_cause_keeps_its_believer_and_an_effect_its_other_piece():
         ns("causal-cause", "Did he leave", "because it rained?"),
         sn("attribution-positive", "She denied", ns("causal-cause", "it sank", "because of rust.")),
         sn("contingency-condition", "If it snows,", "the pass closes."),
+        sn("contingency-condition", "If the leak caused the fire,", "the firm pays."),
         Tree.from_texts(["The leak has not caused a fire."]),
         Tree.from_texts(["The talks are due to start today."]),
         Tree.from_texts(["The delay was not due to snow."]),
@@ -86,8 +87,16 @@ def test_what_is_denied_asked_or_supposed_is_no_cause(tree):
     [
         ("A leak caused the fire.", ("A leak", "the fire.")),
         ("The fire was caused by a leak.", ("a leak.", "The fire")),
+        ("The fire resulted from a leak.", ("a leak.", "The fire")),
         ("Profits fell due to the strike.", ("the strike.", "Profits fell")),
     ],
 )
 def test_causes_inside_one_clause(text, expected):
     assert rows(Tree.from_texts([text])) == [expected]
+
+
+def test_an_effect_that_only_points_back_is_the_sentence_before():
+    reason = ns("causal-cause", "This was mainly", "because prices rose.")
+    assert rows(ns("explanation-justify", "Sales fell.", reason)) == [
+        ("because prices rose.", "Sales fell.")
+    ]
