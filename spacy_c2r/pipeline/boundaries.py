@@ -16,6 +16,8 @@ _EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]|[:;](?<=\s.)-?[()DP
 _EMOJI_RUN = re.compile(rf"(?:{_EMOJI})(?:[ \ufe0f\u200d\U000e0020-\U000e007f]|{_EMOJI})*")
 _SPACED_ELLIPSIS = re.compile(r"\.(?:[ \xa0]\.){2,}")
 _DOT_IN_NAME = re.compile(r"\.(?<=\w\.)[A-Za-z]")
+_IN_WORD = re.compile(r"(?<=[A-Za-z])['’]?[A-Za-z]")
+_BULLET = re.compile(r"(?<!\S)[•‣⁃▪▫■□●○◦◆▸►➢➤\uf0a7\uf0b7] +(?=\w)")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*(>[> \t]*)")
 _INLINE_CODE = re.compile(r"`(?<![`\w]`)[^`\s][^`\n]{0,200}(?<=\S)`(?!`)")
 _LINK_TARGET = re.compile(r"\](?:\([^\s()\]]+\)|\[[^\[\]\n]{0,100}\])")
@@ -50,7 +52,7 @@ class Boundaries(NamedTuple):
 def find_boundaries(words: Words) -> Boundaries:
     text, blocks = words.text, words.blocks
     block_starts = [block.start for block in blocks]
-    markers = list(_inline_markers(text, block_starts))
+    markers = [*_inline_markers(text, block_starts), *_inline_bullets(text, blocks)]
     starts = [start for start, _ in markers]
     days = [match.span(1) for match in _SAID_ON_DAY.finditer(text)] if "day" in text else []
 
@@ -69,7 +71,7 @@ def find_boundaries(words: Words) -> Boundaries:
     enclosed = _inside(words, (block[:2] for block in blocks if not block.is_prose))
     sentences = words.mask([0, *block_starts]) | (words.mask(starts) & ~enclosed)
     edus = sentences | (words.mask(end for _, end in days) & ~enclosed)
-    barred = (enclosed | _inside(words, unbroken)) & ~edus
+    barred = (enclosed | _inside(words, unbroken) | _in_contraction(words)) & ~edus
     return Boundaries(sentences, edus, barred, enclosed & ~sentences)
 
 
@@ -80,6 +82,14 @@ def _inside(words: Words, extents: Iterable[Extent]) -> Mask:
     np.add.at(depth, np.searchsorted(words.starts, starts, side="right"), 1)
     np.add.at(depth, np.searchsorted(words.starts, ends), -1)
     return depth.cumsum()[:-1] > 0
+
+
+def _in_contraction(words: Words) -> Mask:
+    """spaCy makes two tokens of `I'm`, `im` and `gonna`."""
+    mask = np.zeros(len(words.tokens), bool)
+    for index in np.flatnonzero(words.starts[1:] == words.ends[:-1]) + 1:
+        mask[index] = bool(_IN_WORD.match(words.text, words.starts[index]))
+    return mask
 
 
 def _markup(text: str, blocks: Iterable[Block]) -> Iterator[Extent]:
@@ -93,6 +103,16 @@ def _markup(text: str, blocks: Iterable[Block]) -> Iterator[Extent]:
             yield underline.span()
     yield from (code.span() for code in _INLINE_CODE.finditer(text))
     yield from ((link.start() - 1, link.end()) for link in _LINK_TARGET.finditer(text))
+
+
+def _inline_bullets(text: str, blocks: Iterable[Block]) -> Iterator[Extent]:
+    """Those of a list that has lost its line breaks, and not those of `Home • News • Sport`."""
+    for block in () if text.isascii() else blocks:
+        found = [match.span() for match in _BULLET.finditer(text, block.start, block.end)]
+        if len(found) > 1:
+            first = found[0][0]
+            if first == block.start or _AFTER_SENTENCE.search(text, max(0, first - 8), first):
+                yield from found
 
 
 def _inline_markers(text: str, block_starts: list[int]) -> Iterator[Extent]:

@@ -62,6 +62,8 @@ def test_the_tokenizer_pickles_and_keeps_norms():
     [
         "Steps: ¦1. Drain it. ¦2. Rinse it.",
         "1) Heat it ¦2) Mix it",
+        "We offer: ¦▪ quick delivery ¦▪ free returns",
+        "Home • News • Sport",
         "Rent is due. ¦2.2. The roof is ours.",
         "See Fig. 1. It falls in Fig. 2. Why?",
         "1. Go to room 2. Then wait.",
@@ -84,6 +86,7 @@ def test_sentences_that_need_no_network(marked):
         ["> Wait\n", "> now"],
         ["won 🎉🎉", "again"],
         ["well . . .", "no"],
+        ["im", "gonna", "say", "I’m", "sure"],
         ["run", "`x = f(1); y`", "or", "`z`"],
         ["Look\n\n", "| a. B | c |\n|---|---|\n| It is. | So. |\n\n", "```\nf(x). Go\n\ny\n```"],
     ],
