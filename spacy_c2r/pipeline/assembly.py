@@ -4,6 +4,9 @@ import warnings
 from collections.abc import Container
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from .tokenizer import TolerantTokenizer
 
 _HEADS = {"edu_segmenter", "ndp_profiler", "rst_parser"}
 # For a config from `spacy init config`, which leaves every `transformer` out.
@@ -28,6 +31,8 @@ def add_components(nlp: Language, source: Language) -> None:
         warnings.filterwarnings("ignore", r"\[W113\]")
         for name in source.pipe_names:
             nlp.add_pipe(name, _free_name(name, nlp.component_names), source=source)
+    if type(nlp.tokenizer) is Tokenizer:
+        nlp.tokenizer = TolerantTokenizer.like(nlp.tokenizer)
     # The encoder's vectors for a whole batch are in memory at once.
     nlp.batch_size = min(nlp.batch_size, source.batch_size)
 

@@ -31,6 +31,14 @@ def test_one_call_extends_a_pipeline_that_then_saves(nlp, tiny_pipeline, tmp_pat
         add_to(host, nlp)
 
 
+def test_the_host_keeps_its_tokens_and_takes_half_a_surrogate_pair(nlp):
+    host, text = spacy.blank("en"), "It shut in 2019.Gimme that<br>now"
+    host.tokenizer.add_special_case("now", [{"ORTH": "no"}, {"ORTH": "w"}])
+    tokens = [token.text for token in host(f"{text} now")]
+    assert [token.text for token in add_to(host, nlp)(f"{text} now")] == tokens
+    assert host("Fog \ud83d came.")._.rst.text == "Fog \ufffd came."
+
+
 def test_a_model_that_is_missing_or_not_ours_is_refused():
     with pytest.raises(OSError, match="neither installed nor a folder"):
         add_to(spacy.blank("en"), "no_such_model")
