@@ -19,6 +19,7 @@ _LAYOUT_TABLES = (
 )
 # A span of a million columns would be written out.
 _MAX_SPAN = 100
+_LONGEST_HEADING, _LONGEST_WITH_STOP = 30, 8  # words
 
 
 class _Converter(MarkdownConverter):
@@ -67,6 +68,9 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
             part.tag = "div"
     for table in root.xpath("//table[.//*[@rowspan]]"):
         _keep_columns(table)
+    for heading in root.xpath("//h2 | //h3 | //h4 | //h5 | //h6"):
+        if _is_prose(heading.text_content().split()):
+            heading.tag = "p"
     converter = _Converter(
         bs4_options="lxml",
         strip=_INLINE,
@@ -79,6 +83,12 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
     )
     markdown = converter.convert(lxml.html.tostring(root, encoding="unicode")).strip()
     return markdown and f"{markdown}\n"
+
+
+def _is_prose(words: list[str]) -> bool:
+    """Reports often give their paragraphs a heading's style, in order to number them."""
+    is_sentence = len(words) > _LONGEST_WITH_STOP and words[-1].endswith(".")
+    return is_sentence or len(words) > _LONGEST_HEADING
 
 
 def _keep_columns(table: lxml.html.HtmlElement) -> None:

@@ -84,6 +84,12 @@ def test_word_keeps_headings_lists_and_tables(read):
     ]
 
 
+def test_a_paragraph_in_a_headings_style_is_a_paragraph(read):
+    texts = ["Costs etc.", "Why did the harbour close so early on that day in March?", PROSE]
+    document = read("docx", docx("".join(paragraph(text, "Heading 2") for text in texts)))
+    assert [block.kind for block in document.blocks] == ["heading", "heading", "paragraph"]
+
+
 def test_cells_stay_in_their_columns_beside_one_that_is_merged_down(read):
     rows = table(["Port", "Day", "Fare"], ["Oban", "Mon", "4"], ["below", "Tue", "5"])
     for text, merge in (("Oban", "restart"), ("below", "continue")):
