@@ -192,6 +192,12 @@ def test_each_unit_reads_in_its_own_direction(page):
         assert page.locator(".tree").get_attribute("dir") == side
 
 
+def test_a_content_type_reads_from_the_left_in_a_mirrored_tree(page):
+    page.set_content(render(with_sentences(ns("a", ARABIC * 3, "Yes."), types=["evaluation"] * 2)))
+    direction = "words => getComputedStyle(words, '::after').direction"
+    assert page.locator(".tree[dir=rtl] [data-type]").last.evaluate(direction) == "ltr"
+
+
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext on PATH")
 def test_a_printed_comparison_has_whole_rows_of_both_trees_from_the_first_page(page):
     texts = [f"start{n}x {'tide ' * (n % 30)}end{n}x" for n in range(40)]
