@@ -62,7 +62,8 @@ NEGATION = word_set("not no never nor neither nobody none nothing cannot hardly 
 REFUSAL = _verbs("refuse decline")
 CONDITION = word_set("""
     if unless provided providing assuming supposing whether until till except whenever otherwise
-    only either or depending when once without case long
+    only either or depending when once without case long subject pending barring contingent
+    conditional
 """)
 # A clause that opens with one of these completes the clause before it.
 COMPLEMENT = word_set("that whether if what why how")

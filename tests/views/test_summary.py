@@ -67,6 +67,8 @@ def test_the_pieces_of_a_unit_come_together_without_what_interrupts_them():
         ("She never said", "that the hull was sound."),
         ("If it snows,", "the mountain pass will close."),
         ("The firm will cut jobs,", "unless sales recover."),
+        ("The deal will close in May,", "subject to approval."),
+        ("The firm will hire 500 people,", "pending a vote."),
         ("The vote was rigged,", "the loser claims."),
         ("Myth:", "the lake has no bottom."),
         ("No ship", "carrying grain has sunk."),
