@@ -76,12 +76,15 @@ def _pack(lines: IO[bytes], output: IO[bytes]) -> None:
             try:
                 values = [row.get(key) for row in rows]
                 array = pa.array(values)
-                # Arrow makes numbers of booleans that stand among numbers.
+                # Arrow makes numbers of booleans that stand among numbers, and gives each
+                # object the keys of all the others.
                 if not _is_kept(values, array.to_pylist()):
                     raise TypeError
                 found = array.type
                 schemas = [pa.schema({key: one}) for one in (types.get(key, found), found)]
                 [types[key]] = pa.unify_schemas(schemas).types
+                if len({_keys(one) for [one] in (s.types for s in schemas)} - {()}) > 1:
+                    raise TypeError
                 # Parquet cannot hold some of Arrow's types, such as an object with no keys.
                 ParquetWriter(pa.MockOutputStream(), pa.schema({key: types[key]})).close()
             except pa.ArrowException, OverflowError, TypeError, UnicodeError:
@@ -109,10 +112,16 @@ def _is_kept(given: Any, stored: Any, depth: int = 0) -> bool:
     if depth > _MAX_DEPTH:
         return False
     if isinstance(given, dict) and isinstance(stored, dict):
-        return all(_is_kept(value, stored[key], depth + 1) for key, value in given.items())
+        return all(key in given and _is_kept(given[key], stored[key], depth + 1) for key in stored)
     if isinstance(given, list) and isinstance(stored, list):
         return all(_is_kept(a, b, depth + 1) for a, b in zip(given, stored, strict=True))
     return given == stored and isinstance(given, bool) == isinstance(stored, bool)
+
+
+def _keys(kind: Any) -> tuple[str, ...]:
+    """The names of the fields inside an Arrow type, at any depth."""
+    fields = map(kind.field, range(kind.num_fields))
+    return tuple(sorted(name for field in fields for name in (field.name, *_keys(field.type))))
 
 
 def _groups(lines: IO[bytes]) -> Iterator[list[dict[str, Any]]]:

@@ -99,3 +99,13 @@ def test_records_of_both_formats_share_a_file(tmp_path):
     written(documents, tmp_path / "a.parquet")
     found = Inputs(tmp_path / "a.parquet")
     assert list(map(record.to_record, found)) == list(map(record.to_record, documents))
+
+
+@pytest.mark.parametrize("group_bytes", [1, 2**20])
+def test_an_object_gains_no_key_from_its_neighbours(tmp_path, monkeypatch, group_bytes):
+    monkeypatch.setattr(parquet, "_GROUP_BYTES", group_bytes)
+    extras = [{"meta": {"site": "a"}, "same": {"n": 1}}, {"meta": {"year": 1}, "same": {"n": 2}}]
+    documents = [Document(Tree(""), id=number, extra=extra) for number, extra in enumerate(extras)]
+    table = written(documents, tmp_path / "a.parquet")
+    assert [document.extra for document in Inputs(tmp_path / "a.parquet")] == extras
+    assert table["same"].to_pylist() == [{"n": 1}, {"n": 2}]
