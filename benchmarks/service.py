@@ -85,28 +85,38 @@ def milliseconds(waits: Sequence[float]) -> list[str]:
     return [f"{1000 * statistics.median(waits):.1f}", f"{1000 * last:.1f}"]
 
 
-def speeds(model: str, port: int, workloads: dict[str, list[str]]) -> None:
-    """The two take turns, so that a change in the machine's speed falls on both."""
+def rounds_of(texts: list[str], n_words: int) -> Iterator[list[str]]:
+    for _ in range(1 + ROUNDS):
+        yield (taken := take_words(texts, n_words))
+        texts = texts[len(taken) :] + taken
+
+
+def speeds(model: str, port: int, workloads: dict[str, list[list[str]]]) -> None:
+    """The two take turns, so that a change in the machine's speed falls on both.
+
+    Each round has new texts, as a repeated batch would find its kernels cached. The first warms up.
+    """
     import spacy
 
     nlp, rows = spacy.load(model), []
-    for name, texts in workloads.items():
+    for name, rounds in workloads.items():
         direct, served, waits = [], [], []
-        for _ in range(1 + ROUNDS):
+        for texts in rounds:
             direct.append(seconds(nlp.pipe, texts))
             started = time.perf_counter()
             waits.append(load(port, texts, CLIENTS))
             served.append(time.perf_counter() - started)
-        own, ours = (count_words(texts) / statistics.median(t[1:]) for t in (direct, served))
+        n_words = count_words(itertools.chain(*rounds[1:]))
+        own, ours = (n_words / sum(times[1:]) for times in (direct, served))
         latency = milliseconds([*itertools.chain(*waits[1:])])
         rows.append([name, round(own), round(ours), f"{ours / own:.0%}", *latency])
     heading = ["Texts", "`nlp.pipe`, words/s", f"{CLIENTS} clients", "Share", "Median, ms", "99th"]
     print_table(heading, rows)
 
-    sentences, direct, served = workloads["sentences"][:N_SINGLE], [], []
-    for _ in range(ROUNDS):
-        direct += [seconds(nlp, text) for text in sentences]
-        served += load(port, sentences, 1)
+    direct, served = [], []
+    for texts in workloads["sentences"]:
+        direct += [seconds(nlp, text) for text in texts[:N_SINGLE]]
+        served += load(port, texts[:N_SINGLE], 1)
     rows = [["`nlp(text)`", *milliseconds(direct)], ["one client", *milliseconds(served)]]
     print_table(["One sentence", "Median, ms", "99th"], rows)
 
@@ -147,17 +157,15 @@ def main() -> None:
     args = parser.parse_args()
     documents = start(args)
     sentences = [d.text[s.start : s.end] for d in documents for s in d.sentences]
-    workloads = {
-        "sentences": take_words(sentences, args.words),
-        "articles": take_words((d.text for d in documents), args.words),
-    }
+    sources = {"sentences": sentences, "articles": [document.text for document in documents]}
+    workloads = {name: [*rounds_of(texts, args.words)] for name, texts in sources.items()}
     for model in args.models:
         print(f"{model}\n", flush=True)
         with serving(model) as (server, port):
             in_new_process(speeds, model, port, workloads)
             if args.requests:
                 memory(server, port, sentences, args)
-            health(port, workloads["articles"])
+            health(port, workloads["articles"][0])
 
 
 if __name__ == "__main__":
