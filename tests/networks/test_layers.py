@@ -63,7 +63,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 
 def test_compact_weights_are_small_and_close():
     state = {"large": torch.randn(128, 128), "small": torch.randn(5)}
-    content = weights.dumps(state, {"a": 1}, compact=True)
-    restored, header = weights.loads(content)
-    assert header == {"a": 1} and len(content) < 0.3 * len(weights.dumps(state, {}))
+    content = weights.dumps(state, {"format": 1}, compact=True)
+    restored, header = weights.loads(content, 1)
+    assert header == {"format": 1} and len(content) < 0.3 * len(weights.dumps(state, {}))
     assert_close(restored, state, atol=0.02, rtol=0)
