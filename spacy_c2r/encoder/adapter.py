@@ -46,4 +46,5 @@ def factors(stack: nn.Module) -> dict[str, Tensor]:
 def merge(stack: nn.Module, updates: Mapping[str, Tensor]) -> None:
     for name in {key.rpartition(":")[0] for key in updates}:
         weight = stack.get_parameter(f"{name}.weight")
-        weight.data = weight.data.addmm(updates[f"{name}:up"].T, updates[f"{name}:down"])
+        up, down = (updates[f"{name}:{role}"].float() for role in ("up", "down"))
+        weight.data = weight.data.addmm(up.T, down)

@@ -7,13 +7,14 @@ import torch
 from torch import Tensor, nn
 
 from ..kernels.packed import packed_linear
+from .windows import Group
 
 # These never read a linear layer's weight except by calling it, so ours can take its place.
 _PACKABLE = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
 
 
 class GenericStack(nn.Module):
-    """Wordpiece ids (n_windows, length) to the states of `layers`."""
+    """Groups of windows to the states (n_pieces, width) of `layers`."""
 
     def __init__(self, model: Any, layers: Sequence[int]):
         super().__init__()
@@ -36,7 +37,12 @@ class GenericStack(nn.Module):
                 if isinstance(module, nn.Linear):
                     self.set_submodule(name, packed_linear(module.weight, module.bias, dtype))
 
-    def forward(self, ids: Tensor, mask: Tensor, dtype: torch.dtype) -> list[Tensor]:
-        with torch.autocast(ids.device.type, torch.bfloat16, dtype == torch.bfloat16):
-            output = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        return [output.hidden_states[layer].float() for layer in self.layers]
+    def forward(self, groups: Sequence[Group], dtype: torch.dtype) -> list[Tensor]:
+        with torch.autocast(groups[0].ids.device.type, torch.bfloat16, dtype == torch.bfloat16):
+            states = [
+                self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+                for ids, mask in groups
+            ]
+        return [
+            torch.cat([s[layer].flatten(0, 1) for s in states]).float() for layer in self.layers
+        ]

@@ -41,7 +41,8 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
     """The pretrained encoder with the adapter merged in. A whole one needs no other file."""
     if not learned:
         return load_checkpoint(*settings[:5])
-    tensors, header = weights.loads(learned, FORMAT)
+    # bfloat16 is finer than the eight bits that were stored, and halves the peak of memory.
+    tensors, header = weights.loads(learned, FORMAT, torch.bfloat16)
     fingerprint = hashlib.sha256(learned).hexdigest()[:16]
     if "adapts" in header:
         encoder = load_checkpoint(*settings[:5])
@@ -61,6 +62,7 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
     if is_t5(config):
         stack = T5Stack(config, layers, settings.window)
     else:
+        tensors = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
         cut = cut_config(config, max(layers))
         model = model_class(cut).from_config(cut, trust_remote_code=False)
         stack = GenericStack(model.get_encoder() if hasattr(model, "decoder") else model, layers)

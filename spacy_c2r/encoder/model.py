@@ -1,7 +1,8 @@
 """The encoder: one module, for training and for inference."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +15,15 @@ from . import adapter
 from .generic import GenericStack
 from .passage import Passage
 from .t5 import T5Stack
-from .windows import Window, Wordpieces, align, cut_windows, padded_length
+from .windows import Group, Window, Wordpieces, align, cut_windows, padded_length
 
-_BATCH_PIECES = {"cpu": 640, "cuda": 16384}
+_BATCH_PIECES = {"cpu": 768, "cuda": 16384}
 _TRAINING_PIECES = 2048
 
 
 class _Job(NamedTuple):
     ids: list[int]
+    length: int
     window: Window
     wordpieces: Wordpieces
     output: Tensor
@@ -73,15 +75,10 @@ class Encoder(nn.Module):
         learns, device = torch.is_grad_enabled(), next(self.parameters()).device
         shape, dtype = (len(self.stack.layers), self.width), None if learns else torch.float16
         outputs = [torch.zeros(len(p.starts), *shape, dtype=dtype, device=device) for p in passages]
-        by_length = defaultdict(list)
-        for passage, output in zip(passages, outputs, strict=True):
-            for job in self._jobs(passage, output):
-                by_length[min(self.window, padded_length(len(job.ids)))].append(job)
+        jobs = (job for pair in zip(passages, outputs, strict=True) for job in self._jobs(*pair))
         limit = max(_BATCH_PIECES.get(device.type, 0), _TRAINING_PIECES * (not self.is_packed))
-        for length, jobs in by_length.items():
-            size = max(1, limit // length)
-            for start in range(0, len(jobs), size):
-                self._run(jobs[start : start + size], length, device)
+        for batch in _batches(sorted(jobs, key=attrgetter("length")), limit):
+            self._run(batch, device)
         return outputs
 
     def _jobs(self, passage: Passage, output: Tensor) -> Iterator[_Job]:
@@ -91,18 +88,22 @@ class Encoder(nn.Module):
         size = self.window - len(self.prefix) - len(self.suffix)
         for window in cut_windows(len(wordpieces.ids), size, self.context):
             ids = [*self.prefix, *wordpieces.ids[window.start : window.end], *self.suffix]
-            yield _Job(ids, window, wordpieces, output)
+            yield _Job(ids, min(self.window, padded_length(len(ids))), window, wordpieces, output)
 
-    def _run(self, jobs: Sequence[_Job], length: int, device: torch.device) -> None:
-        padding = [self.config.get("pad_token_id") or 0]
-        ids = torch.tensor([job.ids + padding * (length - len(job.ids)) for job in jobs])
-        mask = torch.arange(length) < torch.tensor([[len(job.ids)] for job in jobs])
+    def _run(self, jobs: Sequence[_Job], device: torch.device) -> None:
+        padding, groups = [self.config.get("pad_token_id") or 0], []
+        for length, members in groupby(jobs, attrgetter("length")):
+            windows = [job.ids for job in members]
+            ids = torch.tensor([ids + padding * (length - len(ids)) for ids in windows])
+            mask = torch.arange(length) < torch.tensor([[len(ids)] for ids in windows])
+            groups.append(Group(ids.to(device), mask.to(device)))
         is_mixed = self.dtype == torch.bfloat16 and not self.is_packed
         with torch.autocast(device.type, torch.bfloat16, is_mixed):
-            layers = self.stack(ids.to(device), mask.to(device), self.dtype)
+            layers = self.stack(groups, self.dtype)
         # Raw states would overflow float16.
-        states = functional.rms_norm(torch.stack(layers, dim=2), (self.width,))
-        for (_, window, wordpieces, output), rows in zip(jobs, states, strict=True):
+        states = functional.rms_norm(torch.stack(layers, dim=1), (self.width,))
+        parts = states.split([job.length for job in jobs])
+        for (_, _, window, wordpieces, output), rows in zip(jobs, parts, strict=True):
             kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
             words = wordpieces.words[kept]
             if len(words):
@@ -112,3 +113,16 @@ class Encoder(nn.Module):
                 shares = rows.index_select(0, pieces) / counts[:, None, None]
                 target = output[words.min() : words.max() + 1]
                 target.copy_(target.float().index_add(0, owners, shares))
+
+
+def _batches(jobs: Sequence[_Job], max_pieces: int) -> Iterator[list[_Job]]:
+    batch: list[_Job] = []
+    total = 0
+    for job in jobs:
+        if batch and total + job.length > max_pieces:
+            yield batch
+            batch, total = [], 0
+        batch.append(job)
+        total += job.length
+    if batch:
+        yield batch

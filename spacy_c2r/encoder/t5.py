@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from ..kernels.dropout import Dropout
 from ..kernels.packed import ACTIVATIONS, SparseLinear, packed_linear
+from .windows import Group
 
 _FEED_FORWARDS = {"relu": "relu", "gated-gelu": "gelu"}
 _DEFAULTS = {
@@ -37,8 +38,9 @@ def is_t5(config: Mapping[str, Any]) -> bool:
 
 
 class T5Stack(nn.Module):
-    """Wordpiece ids (n_windows, length) to the states of `layers`. It starts with no weights.
+    """Groups of windows to the states (n_pieces, width) of `layers`. It starts with no weights.
 
+    Only attention takes a group at a time, so short texts of all lengths share each product.
     The residual stream, whose values exceed 1,000, stays in float32 at any precision.
     """
 
@@ -76,22 +78,23 @@ class T5Stack(nn.Module):
     def pack(self, dtype: torch.dtype) -> None:
         # Copies, so that the checkpoint's file is no longer mapped into memory.
         for name, weight in self.named_parameters():
-            if ".parts." not in name:
+            if ".parts." not in name and weight.dtype == torch.float32:
                 weight.data = weight.data.clone()
         block: Any
         for block in self.blocks:
             block.pack(dtype)
 
-    def forward(self, ids: Tensor, mask: Tensor, dtype: torch.dtype) -> list[Tensor]:
-        length = ids.shape[1]
-        bias = self._bias(dtype)[:, :, :length, :length]
-        bias = torch.where(mask[:, None, None, :], bias, -torch.inf)
-        key = ids.cpu().numpy().tobytes() + bytes(len(ids)) if self._n_fixed else b""
+    def forward(self, groups: Sequence[Group], dtype: torch.dtype) -> list[Tensor]:
+        ids, biases = torch.cat([group.ids.flatten() for group in groups]), []
+        for _, mask in groups:
+            bias = self._bias(dtype)[:, :, : mask.shape[1], : mask.shape[1]]
+            biases.append(torch.where(mask[:, None, None, :], bias, -torch.inf))
+        key = ids.cpu().numpy().tobytes() if self._n_fixed else b""
         kept = {layer: states.float() for layer, states in self._fixed_states.get(key, {}).items()}
-        states = kept[self._n_fixed] if kept else functional.embedding(ids, self.embeddings)
+        states = kept[self._n_fixed] if kept else self.embeddings[ids].float()
         first = self._n_fixed if kept else 0
         for layer, block in enumerate(self.blocks[first:] if first else self.blocks, first + 1):
-            states = block(states, bias)
+            states = block(states, biases)
             if layer in self.layers or layer == self._n_fixed:
                 kept[layer] = states
             if layer == self._n_fixed:
@@ -133,7 +136,7 @@ class _Block(nn.Module):
     def __init__(self, config: Mapping[str, Any]):
         super().__init__()
         width, hidden = config["d_model"], config["d_ff"]
-        self.n_heads, attended = config["num_heads"], config["num_heads"] * config["d_kv"]
+        attended = config["num_heads"] * config["d_kv"]
         activation = _FEED_FORWARDS[config["feed_forward_proj"]]
         self.norms = nn.ModuleList(nn.RMSNorm(width, config["layer_norm_epsilon"]) for _ in "af")
         self.qkv = _Dense(width, attended, attended, attended)
@@ -150,22 +153,27 @@ class _Block(nn.Module):
             if isinstance(child, _Dense):
                 setattr(self, name, packed_linear(child.weight, None, dtype, child.activation))
 
-    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
-        attention_norm, feed_forward_norm = self.norms
-        heads = self.qkv(attention_norm(states).to(bias.dtype)).unflatten(2, (3, self.n_heads, -1))
-        queries, keys, values = heads.permute(2, 0, 3, 1, 4)
-        attended = _attend(queries, keys, values, bias).transpose(1, 2).flatten(2)
+    def forward(self, states: Tensor, biases: Sequence[Tensor]) -> Tensor:
+        (attention_norm, feed_forward_norm), dtype = self.norms, biases[0].dtype
+        sizes = [len(bias) * bias.shape[2] for bias in biases]
+        parts = self.qkv(attention_norm(states).to(dtype)).split(sizes)
+        first, *others = map(_attend, parts, biases, strict=True)
+        attended = torch.cat([first, *others]) if others else first
         states = states + self.dropout(self.attention_out(attended))
 
-        normed = feed_forward_norm(states).to(bias.dtype)
+        normed = feed_forward_norm(states).to(dtype)
         hidden = self.inner(normed)
         if self.gate is not None:
             hidden = hidden * self.gate(normed)
         return states + self.dropout(self.outer(hidden))
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+def _attend(projected: Tensor, bias: Tensor) -> Tensor:
+    n_windows, n_heads, length, _ = bias.shape
+    queries, keys, values = projected.view(n_windows, length, 3, n_heads, -1).permute(2, 0, 3, 1, 4)
     if queries.is_cpu and queries.dtype == torch.bfloat16:
         # Faster than torch's fused kernel, which does not use bfloat16 instructions.
-        return (queries @ keys.mT).add_(bias).softmax(dim=-1) @ values
-    return functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
+        heads = (queries @ keys.mT).add_(bias).softmax(dim=-1) @ values
+    else:
+        heads = functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
+    return heads.transpose(1, 2).reshape(len(projected), -1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+from torch import Tensor
 
 from .passage import Passage
 
@@ -18,6 +19,13 @@ class Window(NamedTuple):
     end: int
     keep_start: int
     keep_end: int
+
+
+class Group(NamedTuple):
+    """Windows that are padded to one length. Both are (n_windows, length)."""
+
+    ids: Tensor
+    mask: Tensor
 
 
 class Wordpieces(NamedTuple):

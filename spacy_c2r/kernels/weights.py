@@ -31,7 +31,10 @@ def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> 
     return safetensors.torch.save(tensors, {"spacy_c2r": json.dumps(header)})
 
 
-def loads(content: bytes, newest_format: int) -> tuple[dict[str, Tensor], Any]:
+def loads(
+    content: bytes, newest_format: int, dtype: torch.dtype = torch.float32
+) -> tuple[dict[str, Tensor], Any]:
+    """The compacted matrices come back in `dtype`."""
     tensors = safetensors.torch.load(content)
     # The library gives metadata only for a file; it is in the JSON after the 8-byte length.
     metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
@@ -41,9 +44,6 @@ def loads(content: bytes, newest_format: int) -> tuple[dict[str, Tensor], Any]:
             f"This pipeline has format {header['format']}, and this version of spacy_c2r "
             f"reads up to {newest_format}. Upgrade spacy_c2r."
         )
-    weights = {
-        name: tensor * tensors[name + _SCALE] if name + _SCALE in tensors else tensor
-        for name, tensor in tensors.items()
-        if not name.endswith(_SCALE)
-    }
-    return weights, header
+    for name in [name.removesuffix(_SCALE) for name in tensors if name.endswith(_SCALE)]:
+        tensors[name] = tensors[name].to(dtype).mul_(tensors.pop(name + _SCALE).to(dtype))
+    return tensors, header

@@ -98,7 +98,9 @@ class Packing:
             longest = int(descending[first])
             similar = int((descending[first:] >= 0.6 * longest - 2).sum())
             members = order[first : first + min(similar, max(4, _GROUP_STEPS // longest))]
-            steps = torch.arange(longest, device=lengths.device)[:, None]
+            # oneDNN builds a kernel for each shape, so there are few.
+            n_steps = longest + -longest % min(8, 2 ** (longest.bit_length() - 1))
+            steps = torch.arange(n_steps, device=lengths.device)[:, None]
             real = steps < lengths[members]
             onward = torch.minimum(steps, lengths[members] - 1)
             rows = starts[members] + torch.stack([onward, lengths[members] - 1 - onward])

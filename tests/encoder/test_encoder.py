@@ -13,7 +13,7 @@ from spacy_c2r.encoder import checkpoint
 from spacy_c2r.encoder.frozen import FrozenEncoder
 from spacy_c2r.encoder.learned import Settings
 from spacy_c2r.encoder.passage import typeset
-from spacy_c2r.encoder.windows import cut_windows
+from spacy_c2r.encoder.windows import Group, cut_windows
 from spacy_c2r.kernels import onednn
 from spacy_c2r.kernels.packed import Int8Linear, SparseLinear
 from spacy_c2r.pipeline import words
@@ -56,7 +56,7 @@ def test_far_positions_are_the_librarys(tmp_path):
     stack = checkpoint.load_checkpoint(str(folder), "main", [1], 320, 8).stack
     model = transformers.AutoModelForTextEncoding.from_pretrained(folder)
     expected = model(input_ids=ids, output_hidden_states=True).hidden_states[1]
-    assert torch.allclose(stack(ids, ids > 0, torch.float32)[0], expected, atol=1e-4)
+    assert torch.allclose(stack([Group(ids, ids > 0)], torch.float32)[0], expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("family", ["t5", "bert"])
