@@ -115,12 +115,17 @@ class T5Stack(nn.Module):
         return self._position_bias
 
 
+class _EmptyLinear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """Random numbers on the meta device would import sympy, which takes a second."""
+
+
 class _Dense(nn.Module):
     """Linear layers side by side, and an activation. Packing makes one product of them."""
 
     def __init__(self, in_width: int, *widths: int, activation: str = "none"):
         super().__init__()
-        self.parts = nn.ModuleList(nn.Linear(in_width, width, bias=False) for width in widths)
+        self.parts = nn.ModuleList(_EmptyLinear(in_width, width, bias=False) for width in widths)
         self.activation = activation
 
     @property

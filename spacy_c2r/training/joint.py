@@ -151,9 +151,10 @@ class Learner:
         doc = example.predicted
         words, losses = Words.of(doc), {}
         [vectors] = self.encoder([passage(doc)])
+        # A component finds its units by way of frozen vectors, which are then swapped.
+        placeholder: Any = np.empty((len(vectors), 0, 0), np.float16)
         for name, pipe in self.heads.items():
-            # A component finds its units by way of frozen vectors, which are then swapped.
-            set_word_vectors(doc, pipe.cfg["encoder"], np.empty((len(vectors), 0, 0), np.float16))
+            set_word_vectors(doc, pipe.cfg["encoder"], placeholder)
             if len(vectors) and (pair := pipe.training_pair(example, words)):
                 units = replace(pair[0], vectors=vectors, content_vectors=None)
                 losses[name] = pipe.head.network.loss([units], [pair[1]])
