@@ -19,8 +19,6 @@ from measuring import (
     take_words,
 )
 
-from spacy_c2r.pipeline.loading import load_pipeline
-
 STAGES = ("tokenizer", "transformer", "edu_segmenter", "ndp_profiler", "rst_parser")
 
 
@@ -33,13 +31,15 @@ class Profile(NamedTuple):
     limit_flops: float
 
 
-def profile(model: str, texts: list[str]) -> Profile:
+def profile(model: str, texts: list[str], precision: str) -> Profile:
+    import spacy
     import torch
 
     from spacy_c2r.kernels.packed import FloatLinear, Int8Linear
     from spacy_c2r.pipeline.architectures.encoder import encoders_before
 
-    nlp = load_pipeline(model)
+    nlp = spacy.load(model, config={"components.transformer.model.precision": precision})
+    nlp("To save fuel, ships slowed.")
     total = seconds(nlp.pipe, texts)
 
     operations = []
@@ -92,12 +92,15 @@ def main() -> None:
     parser = argument_parser(__doc__, words=3000)
     parser.add_argument("--dipo", metavar="PYTHON", help="the Python of an environment with dipo")
     parser.add_argument("--dipo-encoder", default="answerdotai/ModernBERT-large", help="its name")
+    parser.add_argument("--precision", default="auto", help="of our encoders")
     args = parser.parse_args()
     texts = take_words((document.text for document in start(args)), args.words)
     n_words = count_words(texts)
     print(f"{len(texts)} articles, {n_words:,} words\n")
 
-    profiles = {model: in_new_process(profile, model, texts) for model in args.models}
+    profiles = {
+        model: in_new_process(profile, model, texts, args.precision) for model in args.models
+    }
     times = {model: one.seconds for model, one in profiles.items()}
     peer = None
     if args.dipo:

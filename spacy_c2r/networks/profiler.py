@@ -87,7 +87,9 @@ class Profiler(nn.Module):
         probabilities = average(self(batch.vectors, batch)).softmax(dim=1).cpu().double()
         parts: Iterable[Tensor] = probabilities.split(batch.sizes)
         if transitions and self.transition_weight:
-            potentials = chain.affinities(probabilities.new_tensor(transitions)) ** self.transition_weight
+            potentials = (
+                chain.affinities(probabilities.new_tensor(transitions)) ** self.transition_weight
+            )
             parts = (chain.marginals(part, potentials) for part in parts)
         return [(part.argmax(dim=1), part.amax(dim=1)) for part in parts]
 
