@@ -62,6 +62,7 @@ class BatchParser:
     segment_only: bool = False
     keep_nodes: bool = False
     shares: int = 1
+    n_kernels: int = 128
     _n_characters: int = field(default=0, init=False)
 
     def __call__(self, batch: Batch) -> Batch:
@@ -94,7 +95,7 @@ class BatchParser:
             raise ValueError(f"the model {self.model!r} is not the one that this run started with")
         # oneDNN keeps a kernel of half a megabyte for each of the last 1,024 shapes.
         for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(cache, "128")
+            os.environ.setdefault(cache, str(self.n_kernels))
         import torch
 
         torch.set_num_threads(max(1, torch.get_num_threads() // self.shares))
