@@ -151,9 +151,11 @@ def _generic(
     # A pooler is unused, and is initialised at random where the checkpoint has none.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise OSError(f"it has no weights for {missing[0]}")
-    model = model.get_encoder() if hasattr(model, "decoder") else model
-    weights = {name: w for name, w in model.named_parameters() if not name.startswith("pooler.")}
-    return GenericStack(model, layers), weights
+    stack = GenericStack(model, layers)
+    weights = {
+        name: w for name, w in stack.model.named_parameters() if not name.startswith("pooler.")
+    }
+    return stack, weights
 
 
 @contextmanager

@@ -18,7 +18,8 @@ class GenericStack(nn.Module):
 
     def __init__(self, model: Any, layers: Sequence[int]):
         super().__init__()
-        self.model, self.layers = model, layers
+        self.model = model.get_encoder() if hasattr(model, "decoder") else model
+        self.layers = layers
 
     @property
     def blocks(self) -> nn.ModuleList:

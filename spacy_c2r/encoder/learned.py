@@ -65,6 +65,6 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
         tensors = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
         cut = cut_config(config, max(layers))
         model = model_class(cut).from_config(cut, trust_remote_code=False)
-        stack = GenericStack(model.get_encoder() if hasattr(model, "decoder") else model, layers)
+        stack = GenericStack(model, layers)
     stack.load_state_dict({name: tensors[name] for name in stack.state_dict()}, assign=True)
     return Encoder(stack, tokenizer, config, fingerprint, settings.window, settings.context)

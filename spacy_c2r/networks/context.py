@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, Dropout
+from ..kernels.dropout import Dropout
+from .layers import BiLSTM
 from .linear import Linear
 from .units import N_BREAKS, NO_BREAK, PARAGRAPH, Batch
 

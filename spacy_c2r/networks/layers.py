@@ -6,8 +6,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..kernels.dropout import Dropout as Dropout
-
 _GROUP_STEPS = 8192
 
 

@@ -6,7 +6,8 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, Dropout, Noise, Packing
+from ..kernels.dropout import Dropout
+from .layers import BiLSTM, Noise, Packing
 from .linear import Linear
 from .units import Batch
 

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..kernels.dropout import Dropout
 from . import chain
-from .layers import BiLSTM, Dropout, LayerMix, Noise, average
+from .layers import BiLSTM, LayerMix, Noise, average
 from .linear import Linear
 from .ragged import log_bucket
 from .units import N_BREAKS, SENTENCE, Batch, Units, hide_paragraphs

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, LayerMix, Noise, Packing, average
+from ..kernels.dropout import Dropout
+from .layers import BiLSTM, LayerMix, Noise, Packing, average
 from .linear import Linear
 from .ragged import Runs
 from .units import N_BREAKS, NO_BREAK, Batch, Units, hide_paragraphs

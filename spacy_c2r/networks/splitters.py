@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .layers import BiLSTM, Dropout, Packing
+from ..kernels.dropout import Dropout
+from .layers import BiLSTM, Packing
 from .linear import Linear
 from .ragged import Runs
 from .spans import N_SHAPES, Spans, Splits

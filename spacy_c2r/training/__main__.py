@@ -61,11 +61,12 @@ def package(args: argparse.Namespace) -> None:
     stages = {name: _last_stage(Path("training", name)) for name in args.names}
     if not any(stages.values()):
         raise ValueError(f"training/ has no finished {' or '.join(stages)}: train one first")
+    dev = [document for path in args.dev for document in read_documents(path)]
     for name, trained in stages.items():
         if trained:
             nlp, folder = spacy.load(trained), args.folder / name
             use_cache(nlp, args.cache)
-            calibrate(nlp, [document for path in args.dev for document in read_documents(path)])
+            calibrate(nlp, dev)
             write_package(nlp, folder, args.version)
             print(f"Install it with: pip install ./{folder}")
 

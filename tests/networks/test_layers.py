@@ -4,7 +4,8 @@ from torch.nn import functional
 from torch.testing import assert_close
 
 from spacy_c2r.kernels import weights
-from spacy_c2r.networks.layers import BiLSTM, Dropout, LayerMix, Packing
+from spacy_c2r.kernels.dropout import Dropout
+from spacy_c2r.networks.layers import BiLSTM, LayerMix, Packing
 from spacy_c2r.networks.linear import Linear
 from spacy_c2r.networks.ragged import Runs
 
