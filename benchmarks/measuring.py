@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import platform
 import re
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -66,12 +67,19 @@ def take_words(texts: Iterable[str], n_words: int) -> list[str]:
 
 
 def seconds(function: Callable[..., object], *arguments: Any) -> float:
-    """An iterator that the function returns is used up."""
+    """An iterator that the function returns is used up, and the GPU's queue is waited for."""
+    _wait_for_gpu()
     started = time.perf_counter()
     if isinstance(result := function(*arguments), Iterator):
         for _ in result:
             pass
+    _wait_for_gpu()
     return time.perf_counter() - started
+
+
+def _wait_for_gpu() -> None:
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        torch.cuda.synchronize()
 
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -1,7 +1,8 @@
 """Words a second through nlp.pipe beside dipo's DMRST parser, and where our time goes.
 
 Our pipelines get raw text. dipo is given the EDUs, and runs in its default precision with untrained
-heads, on an encoder that has the shape of its 400M model.
+heads, on an encoder that has the shape of its 400M model. On a GPU, each parser first makes an
+untimed pass over the texts; on the CPU, it parses one sentence.
 """
 
 import json
@@ -28,18 +29,20 @@ class Profile(NamedTuple):
     stages: dict[str, float]
     precision: str
     encoder_flops: float
-    limit_flops: float
+    limit_flops: float | None
 
 
-def profile(model: str, texts: list[str], precision: str) -> Profile:
+def profile(model: str, texts: list[str], precision: str, gpu_id: int) -> Profile:
     import spacy
     import torch
 
     from spacy_c2r.kernels.packed import FloatLinear, Int8Linear
     from spacy_c2r.pipeline.architectures.encoder import encoders_before
 
+    if on_gpu := gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     nlp = spacy.load(model, config={"components.transformer.model.precision": precision})
-    nlp("To save fuel, ships slowed.")
+    seconds(nlp.pipe, texts if on_gpu else ["To save fuel, ships slowed."])
     total = seconds(nlp.pipe, texts)
 
     operations = []
@@ -60,7 +63,7 @@ def profile(model: str, texts: list[str], precision: str) -> Profile:
         stages,
         str(dtype).removeprefix("torch."),
         sum(operations) / stages["transformer"],
-        multiplication_limit(dtype),
+        None if on_gpu else multiplication_limit(dtype),
     )
 
 
@@ -80,8 +83,9 @@ def multiplication_limit(dtype: Any) -> float:
     return max(rates)
 
 
-def time_dipo(python: str, encoder: str, edus: list[list[str]]) -> float:
-    command = [python, str(Path(__file__).with_name("time_dipo.py")), encoder]
+def time_dipo(python: str, encoder: str, edus: list[list[str]], gpu_id: int) -> float:
+    device = f"cuda:{gpu_id}" if gpu_id >= 0 else "cpu"
+    command = [python, str(Path(__file__).with_name("time_dipo.py")), encoder, device]
     result = subprocess.run(command, input=json.dumps(edus), capture_output=True, text=True)
     if result.returncode:
         raise SystemExit(f"dipo failed:\n{result.stderr}")
@@ -93,18 +97,20 @@ def main() -> None:
     parser.add_argument("--dipo", metavar="PYTHON", help="the Python of an environment with dipo")
     parser.add_argument("--dipo-encoder", default="answerdotai/ModernBERT-large", help="its name")
     parser.add_argument("--precision", default="auto", help="of our encoders")
+    parser.add_argument("--gpu-id", type=int, default=-1, help="for all parsers; -1 is the CPU")
     args = parser.parse_args()
     texts = take_words((document.text for document in start(args)), args.words)
     n_words = count_words(texts)
     print(f"{len(texts)} articles, {n_words:,} words\n")
 
     profiles = {
-        model: in_new_process(profile, model, texts, args.precision) for model in args.models
+        model: in_new_process(profile, model, texts, args.precision, args.gpu_id)
+        for model in args.models
     }
     times = {model: one.seconds for model, one in profiles.items()}
     peer = None
     if args.dipo:
-        peer = time_dipo(args.dipo, args.dipo_encoder, profiles[args.models[0]].edus)
+        peer = time_dipo(args.dipo, args.dipo_encoder, profiles[args.models[0]].edus, args.gpu_id)
         times[f"dipo DMRST, {args.dipo_encoder}"] = peer
     print_table(
         ["Parser", "Words a second", "Times dipo"],
@@ -120,6 +126,8 @@ def main() -> None:
             for model, one in profiles.items()
         ),
     )
+    if args.gpu_id >= 0:
+        return
     print_table(
         ["Encoder's linear layers", "Precision", "GFLOP/s", "Machine's limit", "Share of it"],
         (

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 
+import torch
 from dipo.rst.data.tree import RstTree
 from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
 from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
@@ -18,13 +19,16 @@ def unparsed(edus: list[str]) -> RstTree:
 
 
 def main() -> None:
-    config = DMRSTConfig("", "", relation_types=RELATIONS, model_name=sys.argv[1])
-    parser = DMRSTParser(config)
+    encoder, device = sys.argv[1], torch.device(sys.argv[2])
+    config = DMRSTConfig("", "", relation_types=RELATIONS, model_name=encoder)
+    parser = DMRSTParser(config).to(device)
     trees = [unparsed(edus) for edus in json.load(sys.stdin)]
-    parser.predict(unparsed(["To save fuel,", "ships slowed."]))
-    started = time.perf_counter()
-    for tree in trees:
-        parser.predict(tree)
+    warm_up = trees if device.type == "cuda" else [unparsed(["To save fuel,", "ships slowed."])]
+    for batch in (warm_up, trees):
+        started = time.perf_counter()
+        for tree in batch:
+            parser.predict(tree)
+        torch.get_device_module(device).synchronize(device)
     print(time.perf_counter() - started)
 
 
