@@ -40,7 +40,7 @@ class VectorCache:
             draft.replace(self._path(passage))
 
     def _path(self, passage: Passage) -> Path:
-        return self.folder / hashlib.sha256(repr(tuple(passage)).encode()).hexdigest()
+        return self.folder / hashlib.sha256(repr(passage[:3]).encode()).hexdigest()
 
 
 def _checksum(content: np.ndarray) -> bytes:

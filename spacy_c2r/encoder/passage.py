@@ -9,12 +9,17 @@ _MAX_WORD_LENGTH = 100
 _PLAIN_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 _ATTACHES_LEFT = re.compile(r"[,;:%)\]}]|\.|[!?]+|n't|'(s|m|d|re|ve|ll)", re.IGNORECASE)
 _ATTACHES_RIGHT = frozenset("([{$£€")
+# Keeps two words from sharing a wordpiece, with no space. The encoder is never shown it.
+SEAM = "\uffff"
 
 
 class Passage(NamedTuple):
+    """`inner` numbers the words that are only letters, and may go on from the one before."""
+
     text: str
     starts: list[int]
     ends: list[int]
+    inner: Sequence[int] = ()
 
 
 def typeset(words: Sequence[str], spaces: Sequence[bool]) -> Passage:
@@ -39,13 +44,16 @@ def typeset(words: Sequence[str], spaces: Sequence[bool]) -> Passage:
             spaced[index] = False
     for gap in _gaps_inside_quotations(words, plain, spaces):
         spaced[gap] = False
+    return join(plain, [" " * space for space in spaced])
 
+
+def join(words: Sequence[str], joints: Sequence[str]) -> Passage:
     pieces, starts, ends, position = [], [], [], 0
-    for word, space in zip(plain, spaced, strict=False):
+    for word, joint in zip(words, joints, strict=False):
         starts.append(position)
         ends.append(position + len(word))
-        pieces.append(word + " " * space)
-        position += len(word) + space
+        pieces.append(word + joint)
+        position += len(word) + len(joint)
     return Passage("".join(pieces), starts, ends)
 
 

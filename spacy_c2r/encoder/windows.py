@@ -1,6 +1,6 @@
 """Cutting a document's wordpieces into overlapping windows, and aligning them with its words."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from .passage import Passage
+from .passage import SEAM, Passage
 
 
 class Window(NamedTuple):
@@ -29,7 +29,7 @@ class Group(NamedTuple):
 
 
 class Wordpieces(NamedTuple):
-    """Each word is the mean of its `counts` pieces; `words` and `pieces` list those pairs."""
+    """Each word is the sum of its pieces over its count; `words` and `pieces` list those pairs."""
 
     ids: list[int]
     words: NDArray[np.int64]
@@ -53,13 +53,20 @@ def align(tokenizer: Tokenizer, passage: Passage) -> Wordpieces:
     encoding = tokenizer.encode(passage.text, add_special_tokens=False)
     if not encoding.ids:
         encoding = tokenizer.encode("?", add_special_tokens=False)
-    offsets = np.array(encoding.offsets)
+    ids, offsets = encoding.ids, np.array(encoding.offsets)
+    if SEAM in passage.text:
+        kept = [passage.text[start:end] != SEAM for start, end in encoding.offsets]
+        if any(kept):
+            ids, offsets = list(compress(ids, kept)), offsets[kept]
     first = np.searchsorted(offsets[:, 1], passage.starts, side="right").clip(max=len(offsets) - 1)
     counts = (np.searchsorted(offsets[:, 0], passage.ends) - first).clip(min=1)
     words = np.repeat(np.arange(len(counts)), counts)
     pieces = first[words] + np.arange(len(words)) - (counts.cumsum() - counts)[words]
     order = pieces.argsort(kind="stable")
-    return Wordpieces(encoding.ids, words[order], pieces[order], counts)
+    # The letters of one piece would be alike, so those after its first get half its vector.
+    inner = np.array(passage.inner, np.int64)
+    counts[inner[first[inner] < (first + counts)[inner - 1]]] *= 2
+    return Wordpieces(ids, words[order], pieces[order], counts)
 
 
 def padded_length(n_pieces: int) -> int:

@@ -12,9 +12,11 @@ from spacy.tokens import Doc
 
 from ..discourse.blocks import Block, find_blocks
 from ..discourse.filler import without_filler
+from ..discourse.layout import find_lines
 from ..discourse.offsets import trim
 from ..encoder.passage import Passage, typeset
 from .run_ons import RunOn, find_run_ons
+from .typesetting import typeset_any_script
 
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -81,7 +83,14 @@ def passage(doc: Doc) -> Passage:
     spaces = words.starts[1:] > words.ends[:-1]
     if missing := [run_on.start for run_on in words.run_ons if run_on.is_plain]:
         spaces |= np.isin(words.starts[1:], missing)
-    return typeset([words.text[start:end] for start, end in extents], [*spaces.tolist(), False])
+    forms = [words.text[start:end] for start, end in extents]
+    if doc.lang_ == "en" or words.text.isascii() or not forms:
+        return typeset(forms, [*spaces.tolist(), False])
+    gaps = [" " * space for space in (*spaces.tolist(), False)]
+    for breaks, gap in ((find_lines(words.text), "\n"), (words.blocks, "\n\n")):
+        for index in np.flatnonzero(words.mask(item.start for item in breaks)[1:]):
+            gaps[index] = gap
+    return typeset_any_script(forms, gaps)
 
 
 def split_tokens(doc: Doc, offsets: Iterable[int]) -> Doc:

@@ -9,7 +9,7 @@ from spacy.attrs import LIKE_URL
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from ..pipeline.tokenizer import CuttingTokenizer
+from ..pipeline.tokenizer import AnyScriptTokenizer, CuttingTokenizer
 
 _LONGEST_SPLIT = 500
 _LONGEST_URL = 2048
@@ -34,7 +34,8 @@ def make_bound_urls() -> Callable[[Language], Language]:
         getters = nlp.vocab.lex_attr_getters  # type: ignore[attr-defined]
         getters[LIKE_URL] = partial(_on_start, getters[LIKE_URL])
         if type(nlp.tokenizer) is Tokenizer:
-            nlp.tokenizer = CuttingTokenizer.like(nlp.tokenizer)
+            kind = AnyScriptTokenizer if nlp.lang == "xx" else CuttingTokenizer
+            nlp.tokenizer = kind.like(nlp.tokenizer)
         return nlp
 
     return bound_urls
