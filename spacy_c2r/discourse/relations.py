@@ -1,5 +1,8 @@
 """The relations of the GUM corpus (Zeldes 2017), and their classes."""
 
+# Of a node whose corpus gives it only a span and a nuclearity.
+UNKNOWN_RELATION = "unknown"
+
 RELATIONS = {
     "adversative-antithesis": "the satellite is a view to be rejected in favour of the nucleus",
     "adversative-concession": "the satellite is granted, and the nucleus holds in spite of it",

@@ -2,16 +2,26 @@
 
 import argparse
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from ..discourse import Document
 from ..formats import record
 from ..formats.console import run_command
 from . import fetching, gum, news_discourse
+from .multilingual import TREEBANKS
 
-_FETCHERS = {"gum": fetching.fetch_gum, "news_discourse": fetching.fetch_news_discourse}
-_READERS = {"gum": gum.read_splits, "news_discourse": news_discourse.read_splits}
+_FETCHERS: dict[str, Callable[[str, Path, str], None]] = {
+    "gum": fetching.fetch_gum,
+    "news_discourse": fetching.fetch_news_discourse,
+    **{name: partial(fetching.fetch_treebank, treebank) for name, treebank in TREEBANKS.items()},
+}
+_READERS: dict[str, Callable[[Path], Iterable[tuple[str, list[Document]]]]] = {
+    "gum": gum.read_splits,
+    "news_discourse": news_discourse.read_splits,
+    **{name: treebank.read_splits for name, treebank in TREEBANKS.items()},
+}
 
 
 def fetch(args: argparse.Namespace) -> None:

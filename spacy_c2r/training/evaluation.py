@@ -10,6 +10,7 @@ from spacy.language import Language
 from ..discourse import Document, calibration, profiling
 from ..discourse.label_sets import classes_of, gum_class
 from ..discourse.parseval import Counts, segmentation, total, tree_counts
+from ..discourse.relations import UNKNOWN_RELATION
 from ..discourse.significance import bootstrap_interval
 from ..discourse.transforms import binarize, coarsen
 from ..pipeline.parsing import parse_documents
@@ -47,7 +48,7 @@ def evaluate(nlp: Language, documents: Sequence[Document]) -> Report:
 def headline(report: Report) -> str:
     """A report's main scores, on one line."""
     return ", ".join(
-        f"{name} {metric} {100 * part[metric]:.1f}"
+        f"{name} {'nuclearity' if 'unlabelled' in part else metric} {100 * part[metric]:.1f}"
         for name, part in report.items()
         for metric in ("f1", "macro_f1")
         if isinstance(part, dict) and metric in part
@@ -70,6 +71,8 @@ def outcomes(pairs: Pairs, of: Callable[..., list[calibration.Outcome]]) -> list
 
 def _tree_report(pairs: Pairs) -> Report:
     fine = [tree_counts(gold.tree, predicted.tree) for gold, predicted in pairs]
+    if any(b.relation == UNKNOWN_RELATION for gold, _ in pairs for b in gold.tree.branches):
+        return _unlabelled_report(pairs, fine)
     labels = (b.relation for pair in pairs for document in pair for b in document.tree.branches)
     classes = classes_of(labels) or gum_class
     coarse = [
@@ -79,6 +82,15 @@ def _tree_report(pairs: Pairs) -> Report:
         "fine": _f1s(total(fine)),
         "coarse": _f1s(total(coarse)),
         **_details(pairs, [counts["original_full"] for counts in fine], calibration.node_outcomes),
+    }
+
+
+def _unlabelled_report(pairs: Pairs, counts: Sequence[Mapping[str, Counts]]) -> Report:
+    """With no relations to compare, `f1` is nuclearity's, and no confidence can be checked."""
+    scores = _f1s(total(counts))
+    return {
+        "unlabelled": {k: f1 for k, f1 in scores.items() if k.endswith(("span", "nuclearity"))},
+        **_details(pairs, [document["original_nuclearity"] for document in counts], None),
     }
 
 
@@ -97,7 +109,7 @@ def _content_report(pairs: Pairs) -> Report:
     }
 
 
-def _details(pairs: Pairs, counts: Sequence[Counts], of: Callable[..., Any]) -> Report:
+def _details(pairs: Pairs, counts: Sequence[Counts], of: Callable[..., Any] | None) -> Report:
     genres: dict[str, Counts] = defaultdict(Counts)
     for (gold, _), count in zip(pairs, counts, strict=True):
         if "genre" in gold.extra:
@@ -105,7 +117,7 @@ def _details(pairs: Pairs, counts: Sequence[Counts], of: Callable[..., Any]) -> 
     return {
         "f1": sum(counts, Counts()).f1,
         "interval": bootstrap_interval(counts),
-        "calibration_error": calibration.calibration_error(outcomes(pairs, of)),
+        "calibration_error": calibration.calibration_error(outcomes(pairs, of)) if of else None,
         "by_genre": dict(sorted(_f1s(genres).items())),
     }
 
