@@ -28,21 +28,23 @@ def bootstrap_interval(
 def paired_bootstrap(
     first: Sequence[Counts], second: Sequence[Counts], samples: int = SAMPLES, seed: int = 0
 ) -> Difference:
-    """Compare two systems' counts on the same documents, given in the same order.
-
-    p is the share of resampled differences that lie at least as far from the observed one as
-    zero does, smoothed by one so that it is never zero.
-    """
+    """Compare two systems' counts on the same documents, given in the same order."""
     if len(first) != len(second):
         raise ValueError(f"the systems were scored on {len(first)} and {len(second)} documents")
     # One seed draws the same documents for both, which is what pairs the test.
     scores = (_resampled_f1(system, samples, seed) for system in (first, second))
     differences = [other - one for one, other in zip(*scores, strict=True)]
     observed = sum(second, Counts()).f1 - sum(first, Counts()).f1
-    extreme = sum(abs(value - observed) >= abs(observed) - 1e-12 for value in differences)
+    result = summarize_differences(observed, differences)
     # Every resample of one document is that document, which is no evidence of anything.
-    p = (extreme + 1) / (samples + 1) if len(first) > 1 else 1.0
-    return Difference(observed, *_interval(differences), p)
+    return result if len(first) > 1 else result._replace(p=1.0)
+
+
+def summarize_differences(observed: float, resampled: list[float]) -> Difference:
+    """p is the share of resampled differences that lie at least as far from the observed one as
+    zero does, smoothed by one so that it is never zero."""
+    extreme = sum(abs(value - observed) >= abs(observed) - 1e-12 for value in resampled)
+    return Difference(observed, *_interval(resampled), (extreme + 1) / (len(resampled) + 1))
 
 
 def _resampled_f1(documents: Sequence[Counts], samples: int, seed: int) -> Iterator[float]:

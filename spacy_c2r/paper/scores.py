@@ -1,18 +1,18 @@
-"""The runs' scores: both Parsevals, accuracy by span length, and tests against the baseline."""
+"""The runs' scores: both Parsevals, accuracy by span length, and gains over the baselines."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ..discourse import Document
 from ..discourse.comparison import SPAN_LENGTHS, by_span_length, pair_nodes
 from ..discourse.parseval import PARSEVAL_METRICS, Counts, total, tree_counts
-from ..discourse.significance import paired_bootstrap
 from ..discourse.transforms import binarize
-from .runs import Run
+from .bootstrap import compare
+from .results import Run
 
-BASELINE = "baseline"
+BASELINE, _ROBERTA_BASELINE = "baseline", "roberta_baseline"
 LABELS = ("nuclearity", "relation")
 THRESHOLDS = (3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15)
 _LENGTHS = {
@@ -26,6 +26,12 @@ _TESTED += [f"{label} {group}" for label in LABELS for group in SPAN_LENGTHS]
 _MIN_RESAMPLED = 5
 Scores = dict[str, Any]
 DocumentCounts = dict[str, Counts]
+
+
+def baselines(variants: Collection[str]) -> dict[str, str]:
+    """For each variant with content structure, the one without that has its RST encoder."""
+    pairs = {v: _ROBERTA_BASELINE if v == "two_encoders" else BASELINE for v in variants}
+    return {v: b for v, b in pairs.items() if b in variants and not v.endswith(BASELINE)}
 
 
 def score_runs(gold: Sequence[Document], runs: Sequence[Run]) -> dict[str, Scores]:
@@ -59,12 +65,14 @@ def _document_counts(gold: Document, parse: Document) -> DocumentCounts:
 def _summary(counts: Mapping[str, list[list[DocumentCounts]]]) -> Scores:
     """`counts` has each variant's counts by seed and document."""
     totals = {variant: list(map(total, seeds)) for variant, seeds in counts.items()}
-    # A document's counts over all seeds, so that the difference tested is that of the means.
-    pooled = {v: list(map(total, zip(*seeds, strict=True))) for v, seeds in counts.items()}
     first = next(iter(counts))
-    testable = BASELINE in pooled and len(pooled[first]) >= _MIN_RESAMPLED
+    n_documents = len(counts[first][0])
+
+    def select(variant: str, metric: str) -> list[list[Counts]]:
+        return [[document[metric] for document in seed] for seed in counts[variant]]
+
     return {
-        "documents": len(pooled[first]),
+        "documents": n_documents,
         "spans": {group: totals[first][0][f"relation {group}"].gold for group in _LENGTHS},
         "by_seed": {
             variant: {metric: [seed[metric].f1 for seed in seeds] for metric in seeds[0]}
@@ -72,13 +80,10 @@ def _summary(counts: Mapping[str, list[list[DocumentCounts]]]) -> Scores:
         },
         "bootstrap": {
             variant: {
-                metric: paired_bootstrap(
-                    [document[metric] for document in pooled[BASELINE]],
-                    [document[metric] for document in documents],
-                )._asdict()
+                metric: compare(select(baseline, metric), select(variant, metric))._asdict()
                 for metric in _TESTED
             }
-            for variant, documents in pooled.items()
-            if testable and variant != BASELINE
+            for variant, baseline in baselines(counts).items()
+            if n_documents >= _MIN_RESAMPLED
         },
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..discourse.comparison import SPAN_LENGTHS
 from ..discourse.parseval import PARSEVAL_METRICS
-from .scores import BASELINE, LABELS, THRESHOLDS, Scores
+from .scores import LABELS, THRESHOLDS, Scores, baselines
 
 BySeed = Mapping[str, Mapping[str, Sequence[float]]]
 _PARSEVAL = {
@@ -15,6 +15,11 @@ _PARSEVAL = {
     for metric, letter in zip(PARSEVAL_METRICS, ("S", "N", "R", "Full"), strict=True)
 }
 _GROUPS = {f"{label} {n}": f"{label.capitalize()} {n}" for label in LABELS for n in SPAN_LENGTHS}
+_CLAIMS = {
+    "original_full": "Full, all spans",
+    "nuclearity 6+": "Nuclearity, 6+ EDUs",
+    "relation 6+": "Relation, 6+ EDUs",
+}
 
 
 def dumps(report: Mapping[str, Any]) -> str:
@@ -26,11 +31,22 @@ def dumps(report: Mapping[str, Any]) -> str:
         for variant, seeds in report["probe"].items()
     ]
     blocks += ["# Probe (Appendix D)", _table(["Content branch", "Macro F1", "Micro F1"], rows)]
+    rows = [
+        [name, str(run["epochs"]), str(run["best_epoch"]), _spread([max(run["dev_curve"])])]
+        for name, run in report["training"].items()
+    ]
+    blocks += ["# Training", _table(["Run", "Epochs", "Best epoch", "Its dev Full"], rows)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _subset(scores: Scores) -> Iterator[str]:
     by_seed, spans = scores["by_seed"], scores["spans"]
+    tests = {f"{v} − {baselines(by_seed)[v]}": test for v, test in scores["bootstrap"].items()}
+    if tests:
+        yield "## Does content structure help?"
+        yield "The gain, and its 95% interval over resampled documents and seeds."
+        rows = [[name, *(_verdict(**test[m]) for m in _CLAIMS)] for name, test in tests.items()]
+        yield _table(["Comparison", *_CLAIMS.values()], rows)
     yield "## Parseval (Tables 1, 5 and 6)"
     yield _by_variant(by_seed, _PARSEVAL)
     yield "## Accuracy by span length (Table 2)"
@@ -47,9 +63,9 @@ def _subset(scores: Scores) -> Iterator[str]:
             ]
             rows += [[f"{name}, {side}", *cells] for name, *cells in _gains(by_seed, metrics)]
         yield _table(["EDUs", *map(str, THRESHOLDS)], rows)
-    if tests := scores["bootstrap"]:
-        yield "## Paired bootstrap against the baseline"
-        yield "The difference, its 95% interval over resampled documents, and a two-sided p."
+    if tests:
+        yield "## Every gain"
+        yield "With its interval, and a two-sided p that is not corrected for the number of tests."
         rows = [
             [(_PARSEVAL | _GROUPS)[metric], *(_test(**test[metric]) for test in tests.values())]
             for metric in next(iter(tests.values()))
@@ -67,10 +83,9 @@ def _by_variant(by_seed: BySeed, columns: Mapping[str, str]) -> str:
 
 
 def _gains(by_seed: BySeed, metrics: Sequence[str]) -> Iterator[list[str]]:
-    for variant, values in by_seed.items():
-        if BASELINE in by_seed and variant != BASELINE:
-            gains = (mean(values[m]) - mean(by_seed[BASELINE][m]) for m in metrics)
-            yield [f"{variant} − {BASELINE}", *map(_signed, gains)]
+    for variant, baseline in baselines(by_seed).items():
+        gains = (mean(by_seed[variant][m]) - mean(by_seed[baseline][m]) for m in metrics)
+        yield [f"{variant} − {baseline}", *map(_signed, gains)]
 
 
 def _spread(values: Sequence[float]) -> str:
@@ -84,7 +99,16 @@ def _signed(share: float) -> str:
 
 def _test(difference: float, low: float, high: float, p: float) -> str:
     chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-    return f"{_signed(difference)} [{_signed(low)}, {_signed(high)}], {chance}"
+    return f"{_gain(difference, low, high)}, {chance}"
+
+
+def _verdict(difference: float, low: float, high: float, p: float) -> str:
+    verdict = "helps" if low > 0 else "hurts" if high < 0 else "unclear"
+    return f"{verdict}: {_gain(difference, low, high)}"
+
+
+def _gain(difference: float, low: float, high: float) -> str:
+    return f"{_signed(difference)} [{_signed(low)}, {_signed(high)}]"
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

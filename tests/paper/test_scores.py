@@ -1,10 +1,14 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from spacy_c2r.discourse import Document
+from spacy_c2r.discourse.parseval import Counts
+from spacy_c2r.discourse.significance import paired_bootstrap
 from spacy_c2r.paper import tables
-from spacy_c2r.paper.runs import Run
+from spacy_c2r.paper.bootstrap import compare
+from spacy_c2r.paper.results import Run
 from spacy_c2r.paper.scores import score_runs
 from tests.trees import nn, ns, sn
 
@@ -32,9 +36,27 @@ def test_accuracy_counts_the_gold_spans_of_each_length(scores):
     assert [scores["all"]["spans"][group] for group in ("2", "3-5", ">4")] == [12, 6, 0]
 
 
-def test_the_bootstrap_compares_means_over_seeds(scores):
+def test_the_interval_covers_the_variation_between_seeds(scores):
+    # Every document is the same, so only the baseline's two seeds vary.
     test = scores["all"]["bootstrap"]["c2rnet"]["original_span"]
-    assert [test["difference"], test["low"], test["high"]] == pytest.approx([1 / 6] * 3)
+    assert [test["difference"], test["low"], test["high"]] == pytest.approx([1 / 6, 0, 1 / 3])
+
+
+def test_with_one_seed_the_interval_is_that_over_documents():
+    rng = Random(0)
+    first, second = ([Counts(rng.randint(20, 60), 99, 99) for _ in range(30)] for _ in range(2))
+    assert compare([first], [second])[:3] == pytest.approx(
+        paired_bootstrap(first, second)[:3], abs=0.006
+    )
+
+
+def test_two_encoders_are_compared_with_the_roberta_baseline():
+    trees = {"baseline": GOLD, "one_hot": WRONG_TOP, "roberta_baseline": WRONG_TOP}
+    runs = [run(variant, 0, tree) for variant, tree in (trees | {"two_encoders": GOLD}).items()]
+    text = tables.dumps({"scores": score_runs(DOCUMENTS, runs), "probe": {}, "training": {}})
+    assert "| two_encoders − roberta_baseline | helps: +33.3 [+33.3, +33.3] | unclear:" in text
+    assert "| one_hot − baseline | hurts: -33.3" in text
+    assert "roberta_baseline − " not in text
 
 
 def test_the_news_is_scored_apart_and_is_too_small_to_resample(scores):
@@ -42,7 +64,8 @@ def test_the_news_is_scored_apart_and_is_too_small_to_resample(scores):
 
 
 def test_tables_give_the_mean_its_spread_and_the_gain(scores):
-    text = tables.dumps({"scores": scores, "probe": {"profiler": [{"macro": 0.5, "micro": 0.6}]}})
+    probes = {"profiler": [{"macro": 0.5, "micro": 0.6}]}
+    text = tables.dumps({"scores": scores, "probe": probes, "training": {}})
     assert "| baseline | 2 | 83.3 ± 23.6 | 83.3 ± 23.6 | 66.7 ± 0.0 | 66.7 ± 0.0 | 91.7" in text
     assert "| c2rnet − baseline |  | +16.7 | +16.7 | +33.3 | +33.3 | +8.3" in text
     assert "| c2rnet − baseline, > | +50.0 |" in text
