@@ -8,7 +8,7 @@ from torch.nn import functional
 
 
 class AdaptedLinear(nn.Module):
-    """It stays unmerged while it learns, so that no whole matrix needs a gradient."""
+    """On a CPU it stays unmerged while it learns, so that no whole matrix needs a gradient."""
 
     def __init__(self, linear: nn.Linear, rank: int):
         super().__init__()
@@ -23,6 +23,10 @@ class AdaptedLinear(nn.Module):
         return self.linear.weight
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.is_cuda:
+            # A GPU multiplies matrices sooner than it passes over their outputs again.
+            merged = self.weight.addmm(self.up, self.down, alpha=self.scale)
+            return functional.linear(inputs, merged, self.linear.bias)
         update = functional.linear(self.scale * functional.linear(inputs, self.down), self.up)
         return self.linear(inputs) + update
 

@@ -1,7 +1,7 @@
 """The encoder: one module, for training and for inference."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -26,7 +26,7 @@ class _Job(NamedTuple):
     length: int
     window: Window
     wordpieces: Wordpieces
-    output: Tensor
+    first_word: int  # of its passage, among those of all the passages
 
 
 class Encoder(nn.Module):
@@ -74,23 +74,26 @@ class Encoder(nn.Module):
         """Vectors (n_words, n_layers, width) for each passage, in float16 unless they learn."""
         learns, device = torch.is_grad_enabled(), next(self.parameters()).device
         shape, dtype = (len(self.stack.layers), self.width), None if learns else torch.float16
-        outputs = [torch.zeros(len(p.starts), *shape, dtype=dtype, device=device) for p in passages]
-        jobs = (job for pair in zip(passages, outputs, strict=True) for job in self._jobs(*pair))
+        sizes = [len(passage.starts) for passage in passages]
+        *firsts, n_words = accumulate(sizes, initial=0)
+        output = torch.zeros(n_words, *shape, dtype=dtype, device=device)
+        jobs = (job for pair in zip(passages, firsts, strict=True) for job in self._jobs(*pair))
         limit = max(_BATCH_PIECES.get(device.type, 0), _TRAINING_PIECES * (not self.is_packed))
         for batch in _batches(sorted(jobs, key=attrgetter("length")), limit):
-            self._run(batch, device)
-        return outputs
+            _pool(self._states(batch, device), batch, len(self.prefix), output)
+        return list(output.split(sizes))
 
-    def _jobs(self, passage: Passage, output: Tensor) -> Iterator[_Job]:
+    def _jobs(self, passage: Passage, first_word: int) -> Iterator[_Job]:
         if not passage.starts:
             return
         wordpieces = align(self.tokenizer, passage)
         size = self.window - len(self.prefix) - len(self.suffix)
         for window in cut_windows(len(wordpieces.ids), size, self.context):
             ids = [*self.prefix, *wordpieces.ids[window.start : window.end], *self.suffix]
-            yield _Job(ids, min(self.window, padded_length(len(ids))), window, wordpieces, output)
+            length = min(self.window, padded_length(len(ids)))
+            yield _Job(ids, length, window, wordpieces, first_word)
 
-    def _run(self, jobs: Sequence[_Job], device: torch.device) -> None:
+    def _states(self, jobs: Sequence[_Job], device: torch.device) -> Tensor:
         padding, groups = [self.config.get("pad_token_id") or 0], []
         for length, members in groupby(jobs, attrgetter("length")):
             windows = [job.ids for job in members]
@@ -101,18 +104,25 @@ class Encoder(nn.Module):
         with torch.autocast(device.type, torch.bfloat16, is_mixed):
             layers = self.stack(groups, self.dtype)
         # Raw states would overflow float16.
-        states = functional.rms_norm(torch.stack(layers, dim=1), (self.width,))
-        parts = states.split([job.length for job in jobs])
-        for (_, _, window, wordpieces, output), rows in zip(jobs, parts, strict=True):
-            kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
-            words = wordpieces.words[kept]
-            if len(words):
-                places = wordpieces.pieces[kept] - window.start + len(self.prefix)
-                columns = np.stack([places, wordpieces.counts[words], words - words.min()])
-                pieces, counts, owners = torch.from_numpy(columns).to(device)
-                shares = rows.index_select(0, pieces) / counts[:, None, None]
-                target = output[words.min() : words.max() + 1]
-                target.copy_(target.float().index_add(0, owners, shares))
+        return functional.rms_norm(torch.stack(layers, dim=1), (self.width,))
+
+
+def _pool(states: Tensor, jobs: Sequence[_Job], n_prefixed: int, output: Tensor) -> None:
+    """Add each kept piece's share to its word's vector."""
+    columns, first_row = [], n_prefixed
+    for _, length, window, wordpieces, first_word in jobs:
+        kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
+        words, rows = wordpieces.words[kept], wordpieces.pieces[kept] + first_row - window.start
+        columns.append([rows, wordpieces.counts[words], words + first_word])
+        first_row += length
+    rows, counts, words = np.concatenate(columns, axis=1)
+    rows, counts, words, owners = (
+        torch.from_numpy(column).to(states.device)
+        for column in (rows, counts, *np.unique(words, return_inverse=True))
+    )
+    shares = states.index_select(0, rows) / counts[:, None, None]
+    totals = output.index_select(0, words).float().index_add(0, owners, shares)
+    output.index_copy_(0, words, totals.to(output.dtype))
 
 
 def _batches(jobs: Sequence[_Job], max_pieces: int) -> Iterator[list[_Job]]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from .decoding import Span
 
 NO_LABEL = -1
+# What stands for the label of a node that has a nuclearity and no relation.
+NUCLEARITY_ONLY = {"NS": -2, "SN": -3, "NN": -4}
 
 
 class GoldNode(NamedTuple):

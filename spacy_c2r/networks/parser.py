@@ -62,8 +62,10 @@ class Parser(nn.Module):
         threshold: float,
         temperature: float,
         role_weight: float,
+        nuclearities: Sequence[int] = (),  # each label's, as in NUCLEARITY_ONLY
     ):
         super().__init__()
+        self.nuclearities = nuclearities
         self.objective, self.threshold, self.epoch = objective, threshold, 0
         self.temperature, self.role_weight = temperature, role_weight
         self.mix = LayerMix(n_layers, in_width)
@@ -114,26 +116,43 @@ class Parser(nn.Module):
             split_losses = splitter.split_losses(splitter.split_logits(read, spans), spans, gold)
             label_logits = splitter.label_logits(read, spans, splits)
             total = total + (weights * split_losses).mean()
-            total = total + functional.cross_entropy(
-                label_logits,
-                labels,
-                ignore_index=NO_LABEL,
-                label_smoothing=objective.label_smoothing,
-            )
+            total = total + self._label_loss(label_logits, labels)
         return total
 
+    def _label_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
+        total = functional.cross_entropy(
+            logits,
+            labels.clamp(min=NO_LABEL),
+            ignore_index=NO_LABEL,
+            reduction="sum",
+            label_smoothing=self.objective.label_smoothing,
+        )
+        if self.nuclearities:
+            is_wrong = labels[:, None] != labels.new_tensor(self.nuclearities)
+            right = logits.masked_fill(is_wrong & (labels[:, None] < NO_LABEL), -torch.inf)
+            total = total + (logits.logsumexp(dim=1) - right.logsumexp(dim=1)).sum()
+        return total / (labels != NO_LABEL).sum()
+
     def decode(
-        self, documents: Sequence[Units], roles: Sequence[Sequence[int]]
+        self,
+        documents: Sequence[Units],
+        roles: Sequence[Sequence[int]],
+        others: Sequence[tuple[Parser, Sequence[Units]]] = (),
     ) -> list[list[Decision]]:
-        """Each document's nodes, less those inside its given subtrees."""
+        """Each document's nodes, less those inside its given subtrees.
+
+        `others` join the ensemble, each reading the same units through its own encoder.
+        """
         if all(len(units.starts) == 1 for units in documents):
             return [[] for _ in documents]
         batch = Batch(documents)
-        prepared, leaves = self(batch), _Leaves(batch)
+        members, leaves = list(zip(self.splitters, self(batch), strict=True)), _Leaves(batch)
+        for other, its_documents in others:
+            members += zip(other.splitters, other(Batch(its_documents)), strict=True)
         trees = decoding.decode(
             leaves.roots,
-            partial(self._split_logits, leaves, prepared),
-            partial(self._label_probabilities, leaves, prepared),
+            partial(self._split_logits, leaves, members),
+            partial(self._label_probabilities, leaves, members),
             roles,
             self.threshold,
             self.role_weight,
@@ -156,9 +175,7 @@ class Parser(nn.Module):
         logits = splitter.split_logits(splitter.read(prepared[member], spans), spans)
         return (spans.starts + 1 + spans.candidates.argmax(logits)).tolist()
 
-    def _split_logits(
-        self, leaves: _Leaves, prepared: list[Any], extents: np.ndarray
-    ) -> np.ndarray:
+    def _split_logits(self, leaves: _Leaves, members: list[Any], extents: np.ndarray) -> np.ndarray:
         extents = leaves.edges[extents]
         # Scoring in portions keeps the candidates' hidden layer in the processor's cache.
         portions = (extents[:, 1] - extents[:, 0]).cumsum() // _MAX_CANDIDATES
@@ -167,13 +184,13 @@ class Parser(nn.Module):
             spans = Spans(leaves.batch, *leaves.columns(portion))
             logits = average(
                 splitter.split_logits(splitter.read(states, spans), spans)
-                for splitter, states in zip(self.splitters, prepared, strict=True)
+                for splitter, states in members
             )
             results.append(logits[leaves.opens[spans.candidates.rows]])
         return torch.cat(results).numpy(force=True) / self.temperature
 
     def _label_probabilities(
-        self, leaves: _Leaves, prepared: list[Any], edges: np.ndarray
+        self, leaves: _Leaves, members: list[Any], edges: np.ndarray
     ) -> np.ndarray:
         results = []
         for first in range(0, len(edges), _MAX_CANDIDATES):
@@ -183,7 +200,7 @@ class Parser(nn.Module):
             spans = Spans(leaves.batch, starts, ends)
             logits = average(
                 splitter.label_logits(splitter.read(states, spans), spans, splits)
-                for splitter, states in zip(self.splitters, prepared, strict=True)
+                for splitter, states in members
             )
             results.append(logits.softmax(dim=1))
         return torch.cat(results).numpy(force=True)

@@ -12,7 +12,7 @@ from ..discourse import Branch, Sentence, Tree
 from ..discourse.parseval import roles
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
-from ..networks.oracle import NO_LABEL, GoldNode
+from ..networks.oracle import NO_LABEL, NUCLEARITY_ONLY, GoldNode
 from ..networks.parser import PartlyParsed
 from ..networks.units import Units
 from . import storage
@@ -68,6 +68,7 @@ class RstParser(HeadPipe):
         if not tree.branches:
             return None
         numbers = {label: number for number, label in enumerate(self.labels)}
+        numbers |= {f"{n}:unknown": code for n, code in NUCLEARITY_ONLY.items()}
         branches = binarize(tree).branches
         if unknown := set(map(_label, branches)) - set(numbers):
             raise ValueError(
@@ -83,13 +84,16 @@ class RstParser(HeadPipe):
 
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
         branches = (b for doc in references for b in storage.read(doc).tree.branches)
-        self.cfg["labels"] = sorted(set(map(_label, branches)))
+        labels = set(map(_label, branches))
+        self.cfg["labels"] = sorted(label for label in labels if label[3:] != "unknown")
         if not self.labels:
             raise ValueError(
                 f"No training document has an RST tree, so `{self.name}` cannot learn. Give it a "
                 "treebank, such as GUM from `spacy project run convert`."
             )
         dimensions: dict[str, Any] = {"n_labels": len(self.labels), "profiler": None}
+        if len(labels) > len(self.labels):
+            dimensions["nuclearities"] = [NUCLEARITY_ONLY[label[:2]] for label in self.labels]
         if self.head.settings["content"]:
             profiler = self._profiler(nlp)
             dimensions["profiler"] = profiler.head.settings | profiler.head.dimensions
