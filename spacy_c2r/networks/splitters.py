@@ -106,8 +106,8 @@ class LSTMSplitter(nn.Module):
         super().__init__()
         self.lstm = BiLSTM(in_width, split_width)
         self.split_output = Linear(split_width, 1)
-        self.label_hidden = Linear(2 * split_width, label_width)
-        self.label_output = Linear(label_width, n_labels)
+        self.label_hidden = Linear(2 * split_width, label_width) if label_width else None
+        self.label_output = Linear(label_width or 2 * split_width, n_labels)
         self.dropout = Dropout(dropout)
 
     def prepare(self, states: Tensor, batch: Batch) -> Tensor:
@@ -134,4 +134,6 @@ class LSTMSplitter(nn.Module):
         middles = edus.offsets + splits - spans.starts
         parts = Runs(edus.offsets, middles), Runs(middles, edus.offsets + edus.lengths)
         means = torch.cat([part.mean(states) for part in parts], dim=1)
-        return self.label_output(self.dropout(self.label_hidden(means).tanh()))
+        if self.label_hidden is not None:
+            means = self.dropout(self.label_hidden(means).tanh())
+        return self.label_output(means)

@@ -10,6 +10,7 @@ from thinc.api import Model
 
 from ..discourse import Branch, Sentence, Tree
 from ..discourse.parseval import roles
+from ..discourse.relations import UNKNOWN_RELATION
 from ..discourse.transforms import binarize
 from ..networks.decoding import Decision
 from ..networks.oracle import NO_LABEL, NUCLEARITY_ONLY, GoldNode
@@ -68,7 +69,7 @@ class RstParser(HeadPipe):
         if not tree.branches:
             return None
         numbers = {label: number for number, label in enumerate(self.labels)}
-        numbers |= {f"{n}:unknown": code for n, code in NUCLEARITY_ONLY.items()}
+        numbers |= {f"{n}:{UNKNOWN_RELATION}": code for n, code in NUCLEARITY_ONLY.items()}
         branches = binarize(tree).branches
         if unknown := set(map(_label, branches)) - set(numbers):
             raise ValueError(
@@ -85,7 +86,7 @@ class RstParser(HeadPipe):
     def read_corpus(self, references: Iterable[Doc], nlp: Language) -> dict[str, Any]:
         branches = (b for doc in references for b in storage.read(doc).tree.branches)
         labels = set(map(_label, branches))
-        self.cfg["labels"] = sorted(label for label in labels if label[3:] != "unknown")
+        self.cfg["labels"] = sorted(label for label in labels if label[3:] != UNKNOWN_RELATION)
         if not self.labels:
             raise ValueError(
                 f"No training document has an RST tree, so `{self.name}` cannot learn. Give it a "
