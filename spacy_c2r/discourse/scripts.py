@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import pairwise
 from math import ceil
 
 # The constants in capitals are the insides of character classes.
@@ -25,12 +27,12 @@ OPENERS = "(\\[“‘«„「『（【《〈〔［"
 CLOSERS = ")\\]\"'”’»“«›」』）】》〉〕］"
 INVISIBLE = "\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 
-_COMBINING = "".join(
+COMBINING = "".join(
     mark for mark in map(chr, range(0x300, 0x1800)) if unicodedata.category(mark)[0] == "M"
 )
 # Thai and Lao write some vowels as letters, before or after their consonant.
 _TRAILING = (
-    f"{_COMBINING}{INVISIBLE}ะาำๅๆະາຳໆ་\u200c\u200d\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f"
+    f"{COMBINING}{INVISIBLE}ะาำๅๆະາຳໆ་\u200c\u200d\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f"
     "\U000e0100-\U000e01ef"
 )
 CLUSTER = f"[เ-ไເ-ໄ]?[{UNSPACED}](?:[\u1039\u17d2][{_ABUGIDAS}]|[{_TRAILING}]){{0,30}}"
@@ -39,6 +41,13 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SOLID = re.compile(f"[{UNSPACED}{WIDE_PUNCTUATION}]")
 _CLUSTER = re.compile(CLUSTER)
 _HAN_AND_KANA = re.compile(f"[{HAN_AND_KANA}]")
+_CLOSED = re.compile(rf"[{STOPS}][\s{CLOSERS}{INVISIBLE}*_]*$")
+_WRAP = re.compile(
+    rf"(?<=[{UNSPACED}{WIDE_PUNCTUATION}])[ \t]*\r?\n[ \t]*(?=\S)"
+    rf"|(?<=\S)[ \t]*\r?\n[ \t]*(?=[{UNSPACED}{WIDE_PUNCTUATION}])"
+)
+_ENDS_SOLID = re.compile(f"[{HAN_AND_KANA}{WIDE_PUNCTUATION}][”’…—]*$")
+_STARTS_SOLID = re.compile(f"[“‘…—]*[{HAN_AND_KANA}{WIDE_PUNCTUATION}]")
 _HAN_PER_WORD, _CLUSTERS_PER_WORD = 1.7, 2.5
 
 
@@ -60,3 +69,40 @@ def count_words(text: str) -> int:
     n_han = len(_HAN_AND_KANA.findall(text))
     n_others = sum(any(map(str.isalnum, word)) for word in rest.split())
     return n_others + ceil(n_han / _HAN_PER_WORD + (n_letters - n_han) / _CLUSTERS_PER_WORD)
+
+
+def count_unspaced(text: str) -> int:
+    """The letters of unspaced scripts, each of which is a token."""
+    return 0 if text.isascii() else _CLUSTER.subn("", text)[1]
+
+
+def is_closed(text: str) -> bool:
+    """Whether it ends in a stop, and any marks that close after one."""
+    return bool(_CLOSED.search(text[-100:]))
+
+
+def unwrap(text: str) -> str:
+    """Without the line breaks inside unspaced text, which stand for no space."""
+    return text if text.isascii() else _WRAP.sub("", text)
+
+
+def one_line(text: str) -> str:
+    """Trimmed, with single spaces."""
+    return " ".join(unwrap(text).split())
+
+
+def joint(before: str, after: str) -> str:
+    """What goes between two clauses: a space, or in Chinese and Japanese nothing."""
+    return "" if _ENDS_SOLID.search(before[-4:]) or _STARTS_SOLID.match(after) else " "
+
+
+def join_texts(parts: Iterable[str]) -> str:
+    return "".join((a and joint(a, b)) + b for a, b in pairwise(["", *filter(None, parts)]))
+
+
+def width(text: str) -> int:
+    """The columns that it fills in a terminal."""
+    if text.isascii():
+        return len(text)
+    shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(c) in ("W", "F")) for c in shown)

@@ -21,7 +21,7 @@ _CURLY = frozenset("“”‘’")
 _WIDE = re.compile(f"[{WIDE_PUNCTUATION}]")
 _HAN = re.compile(f"[{HAN_AND_KANA}]")
 # A unit often starts inside these pairs, which could share a wordpiece. 的 ends a relative clause.
-_SEAM = re.compile(rf"的.|(\W)(?!\1)[{OPENERS}\"—-]|[：；。]\d")
+_SEAM = re.compile(rf"的[^ぁ-ゖ]|(\W)(?!\1)[{OPENERS}\"—-]|[：；。]\d")
 
 
 def typeset_any_script(words: Sequence[str], gaps: Sequence[str]) -> Passage:

@@ -1,13 +1,11 @@
 """How a document's sentences line up with its EDUs, and the tree over sentences."""
 
-import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 
 from ..discourse import Document, Edu, Sentence, Tree
-
-_SENTENCE_END = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]]*$")
+from ..discourse.scripts import is_closed
 
 
 def edu_sentences(document: Document) -> list[Sentence | None]:
@@ -30,7 +28,7 @@ def guess_sentences(document: Document) -> tuple[Sentence, ...]:
         for index, (previous, edu) in enumerate(pairwise(edus), 1)
         if edu.start in blocks
         or (
-            _SENTENCE_END.search(text, previous.start, edu.start)
+            is_closed(text[previous.start : edu.start])
             and not (is_cased and text[edu.start].islower())
         )
     ]
