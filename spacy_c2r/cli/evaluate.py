@@ -20,6 +20,7 @@ _TITLES = {
     "segmentation": "Segmentation",
     "content_types": "Content types, micro",
 }
+_LABELS = {"fine": "fine labels", "coarse": "coarse labels", "unlabelled": "no relations"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,22 +69,30 @@ def _evaluate(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _tables(report: Mapping[str, Any]) -> Iterator[str]:
-    parts = {title: report[key] for key, title in _TITLES.items() if key in report}
+    parts = {
+        title.replace("Full", "Nuclearity") if "unlabelled" in report[key] else title: report[key]
+        for key, title in _TITLES.items()
+        if key in report
+    }
     rows = [
-        [title, *map(percent, (part["f1"], *part["interval"])), f"{part['calibration_error']:.3f}"]
+        [
+            title,
+            *map(percent, (part["f1"], *part["interval"])),
+            "" if (error := part["calibration_error"]) is None else f"{error:.3f}",
+        ]
         for title, part in parts.items()
     ]
     yield f"Documents scored: {report['documents']}"
     yield table(["Score", "F1", "95% from", "to", "Calibration error"], rows)
     rows = [
         [
-            f"{title.removeprefix('Full, ')}, {labels} labels, {name} Parseval",
-            *(percent(part[labels][f"{name.lower()}_{metric}"]) for metric in PARSEVAL_METRICS),
+            f"{title.partition(', ')[2]}, {described}, {name} Parseval",
+            *(percent(part[key].get(f"{name.lower()}_{metric}")) for metric in PARSEVAL_METRICS),
         ]
         for title, part in parts.items()
-        for labels in ("fine", "coarse")
+        for key, described in _LABELS.items()
         for name in ("original", "RST")
-        if labels in part
+        if key in part
     ]
     if rows:
         yield table(["Trees", *map(str.capitalize, PARSEVAL_METRICS)], rows)
