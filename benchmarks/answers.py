@@ -1,9 +1,11 @@
 """Precision and recall of statements, causes and main events, all from raw text."""
 
 import argparse
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import causal_corpora
 import numpy as np
@@ -126,10 +128,41 @@ def first_of_story(document: Document, body: int) -> Range:
     return next((one for one in ranges if one[1] > body), ranges[0])
 
 
-def score_main_events(args: argparse.Namespace) -> None:
+def read_news(args: argparse.Namespace) -> tuple[Path, list[Document], list[Document]]:
     archive = news_discourse.files(args.news)[gum.SPLITS.index(args.split)]
     gold = list(news_discourse.read_archive(archive))
-    documents = parsed(args, (document.text for document in gold))
+    return archive, gold, parsed(args, (document.text for document in gold))
+
+
+def speech_tags(path: Path) -> dict[str, list[bool]]:
+    """For each article of NewsDiscourse, which sentences have its `Speech` tag."""
+    tags = {}
+    with ZipFile(path) as archive:
+        for name in archive.namelist():
+            if name.endswith(".ann") and not name.startswith("__MACOSX"):
+                stem = name.removesuffix(".ann")
+                tagged = re.findall(r"\tSpeech .*\t *(S\d+)", archive.read(name).decode())
+                keys = re.findall(r"(?m)^(H|S\d+) +\S", archive.read(f"{stem}.txt").decode())
+                tags[stem.partition("/")[2]] = [key in tagged for key in keys]
+    return tags
+
+
+def score_speech(args: argparse.Namespace) -> None:
+    """Recall only, since the tag is missing from much indirect speech."""
+    archive, gold, documents = read_news(args)
+    tags, found = speech_tags(archive), []
+    for article, document in zip(gold, documents, strict=True):
+        sides = [side[:2] for row in statements(document) for side in row[:2]]
+        found += [
+            any(shared(sentence[:2], side) > 0 for side in sides)
+            for sentence, is_speech in zip(article.sentences, tags[article.id], strict=True)
+            if is_speech
+        ]
+    print(f"sentences of speech that a statement touches: {np.mean(found):.1%} of {len(found)}")
+
+
+def score_main_events(args: argparse.Namespace) -> None:
+    _, gold, documents = read_news(args)
     rows = [main_events(document)[0] for document in documents]
     bodies = [next(s.start for s in document.sentences if s.ndp) for document in gold]
 
@@ -159,11 +192,12 @@ def score_main_events(args: argparse.Namespace) -> None:
 def main() -> None:
     scorers = {
         "statements": score_statements,
+        "speech": score_speech,
         "causes": score_causes,
         "main-event": score_main_events,
     }
     arguments = parser(__doc__)
-    arguments.add_argument("kinds", nargs="*", choices=scorers, help="default: all three")
+    arguments.add_argument("kinds", nargs="*", choices=scorers, help="default: all")
     arguments.add_argument("--news", type=Path, default=Path("assets/news_discourse"))
     arguments.add_argument("--causal", type=Path, default=Path("assets/causal"))
     args = arguments.parse_args()

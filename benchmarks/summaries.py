@@ -1,10 +1,11 @@
-"""ROUGE F1 against GUM's human summaries, beside the lead and the ranking without the tree.
+"""ROUGE F1 against GUM's human summaries, beside the lead and a ranking that uses the tree.
 
 On `train`, it also fits both rankings and prints their weights.
 """
 
 import re
 from itertools import accumulate
+from math import log1p
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +16,12 @@ from rouge_score.tokenizers import DefaultTokenizer
 
 from spacy_c2r.discourse import Document
 from spacy_c2r.views.clauses import Clauses
-from spacy_c2r.views.salience import WEIGHTS, Features, word_features
-from spacy_c2r.views.summary import MAX_WORDS, UnitName, summary
+from spacy_c2r.views.salience import salience, satellite_depths, word_features
+from spacy_c2r.views.summary import MAX_WORDS, Salience, UnitName, summary
 
 METRICS = ("rouge1", "rouge2", "rougeL")
 SCORER = RougeScorer(METRICS, use_stemmer=True)
-WITHOUT_TREE = Features(-2.19, 0.88, -0.24, 0.61, 0.77, -1.29, 0.68, 0.96, 0)
+WITH_TREE = (0.24, 0.77, -0.18, 0.53, 0.67, -1.27, 0.65, 0.63, 0.3, -0.49, -0.9)
 
 
 def human_summaries(gum: Path, name: str) -> list[str]:
@@ -37,8 +38,21 @@ def rouge(texts: list[str], references: list[list[str]]) -> NDArray[np.float64]:
     return 100 * np.array(scores)
 
 
-def ours(document: Document, unit: UnitName = "sentence", weights: Features = WEIGHTS) -> str:
-    return " ".join(excerpt.text for excerpt in summary(document, MAX_WORDS, unit, weights))
+def features_with_tree(clauses: Clauses) -> dict[str, tuple[float, ...]]:
+    """The last is a word's least depth in satellites, the best of the tree's features on dev."""
+    depths, least = satellite_depths(clauses.document.tree), {}
+    for index in sorted(range(len(depths)), key=depths.__getitem__, reverse=True):
+        least.update(dict.fromkeys(clauses.words[index], log1p(depths[index])))
+    return {word: (*row, least[word]) for word, row in word_features(clauses).items()}
+
+
+def salience_with_tree(clauses: Clauses) -> dict[str, float]:
+    rows = features_with_tree(clauses)
+    return {word: 1 / (1 + np.exp(-np.dot(WITH_TREE, row))) for word, row in rows.items()}
+
+
+def ours(document: Document, unit: UnitName = "sentence", rate: Salience = salience) -> str:
+    return " ".join(excerpt.text for excerpt in summary(document, MAX_WORDS, unit, rate))
 
 
 def lead_sentences(document: Document) -> str:
@@ -54,7 +68,7 @@ def lead_words(document: Document, like: str) -> str:
 def fit(documents: list[Document], references: list[list[str]]) -> None:
     """Logistic regression, by Newton's method, of whether a word is in the human summary."""
     tokenize = DefaultTokenizer(use_stemmer=True).tokenize
-    words = [word_features(Clauses(document)) for document in documents]
+    words = [features_with_tree(Clauses(document)) for document in documents]
     stems = {word: set(tokenize(word)) for word in set().union(*words)}
     summaries = [set(tokenize(several[0])) for several in references]
     features = np.array([row for text in words for row in text.values()], dtype=float)
@@ -63,7 +77,7 @@ def fit(documents: list[Document], references: list[list[str]]) -> None:
         for text, used in zip(words, summaries, strict=True)
         for word in text
     ])  # fmt: skip
-    for name, inputs in (("WEIGHTS", features), ("WITHOUT_TREE", features[:, :-1])):
+    for name, inputs in (("WEIGHTS", features[:, :-1]), ("WITH_TREE", features)):
         weights = np.zeros(inputs.shape[1])
         for _ in range(10):
             predicted = 1 / (1 + np.exp(-inputs @ weights))
@@ -82,7 +96,7 @@ def main() -> None:
     systems = {
         "summarize": summaries,
         "summarize, EDUs": [ours(document, "edu") for document in documents],
-        "without the tree": [ours(document, weights=WITHOUT_TREE) for document in documents],
+        "with the tree": [ours(document, rate=salience_with_tree) for document in documents],
         "lead, as many words": list(map(lead_words, documents, summaries, strict=True)),
         "lead, whole sentences": list(map(lead_sentences, documents)),
     }
@@ -92,7 +106,7 @@ def main() -> None:
     for name, texts in systems.items():
         words = np.mean([len(text.split()) for text in texts])
         print(f"{name:22}{words:8.1f}", *(f"{mean:7.1f}" for mean in scores[name].mean(axis=0)))
-    for name in ("without the tree", "lead, as many words"):
+    for name in ("with the tree", "lead, as many words"):
         for column, metric in enumerate(METRICS):
             difference = gain(scores["summarize"][:, column], scores[name][:, column])
             print(f"{metric} over {name}: {difference}")

@@ -1,14 +1,14 @@
 """Why: causes and their effects, from the tree's relations and the connectives of clauses."""
 
-import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from ..discourse import Branch, Document
-from ..discourse.offsets import trim
 from . import cues
 from .clauses import Clauses, Extent, log_odds, probability, satellite_and_nucleus
+from .connectives import connective, inside_clause, is_complement, skip_words
+from .cores import Cores, with_antecedent
 from .excerpts import Excerpt
 from .quotations import Range
 from .statements import statement_ranges
@@ -26,39 +26,25 @@ _SATELLITE_IS_CAUSE = {
     "non-volitional-cause": True,
     "non-volitional-result": False,
 }
-# Each group is a kind of evidence. They are matched against the first words of a clause.
-_CONNECTIVE = re.compile(
-    r"(?:(?:and|but|partly|largely|mainly|mostly|simply|only|perhaps|probably|in part) )*(?:"
-    r"(?P<denied>(?:not|just) (?:because|due to))"
-    r"|(?P<because>because|due to|owing to|thanks to|on account of"
-    r"|as a (?:result|consequence) of|(?:this|that|it) (?:is|was|s) because)"
-    r"|(?P<aim>in order (?:to|that)|so as to|so that|in an? (?:effort|bid|attempt) to)"
-    r"|(?P<result>as a (?:result|consequence)|therefore|consequently|thereby|for (?:this|that) "
-    r"reason|(?:this|that|which) (?:is|was|s) why|causing|resulting in|leading to|prompting"
-    r"|forcing|sparking|triggering|which (?:caused|led to|resulted in|prompted|forced))"
-    r"|(?P<so>so(?! (?:far|long|much|many|called)\b)|thus|hence)"
-    r"|(?P<reason>for (?:not )?\w+ing)"
-    r")\b"
-)
-_POINTER = re.compile(r"(?:this|that|it) (?:is|was|s)(?: \w+ly| in part)?")
-_IN_CLAUSE = re.compile(
-    r"\s(?:(?P<because>because\s+of|(?<!\bis )(?<!was )due\s+(?:in\s+part\s+)?to(?!\s+(?:be|start"
-    r"|begin|end|open|arrive|appear|expire|meet|take|leave|report|go)\b)|owing\s+to"
-    r"|(?:(?:has|have|had)\s+)?(?:resulted|stemmed)\s+from"
-    r"|as\s+a\s+result\s+of|(?:was|were|is|are|been)\s+(?:caused|triggered|sparked|prompted)\s+by)"
-    r"|(?:(?:has|have|had)\s+)?(?:caused|triggered|sparked|prompted|led\s+to|resulted\s+in))"
-    r"\s+(?!by\b)(?=\w)"
-)
-_IN_CLAUSE_WORDS = cues.word_set("""
-    because due owing result caused triggered sparked prompted led resulted stemmed
-""")
-# A clause that opens with one of these lacks its subject, or only supposes something.
-_NO_ASSERTION = cues.word_set("which that who and but if unless whether")
-# The log odds of a row: a term for its evidence, and a share of the node's own. They were chosen
-# on half of the Causal News Corpus's dev set and half of BECAUSE.
-_EVIDENCE = {"because": 2.0, "aim": 1.2, "result": 1.0, "reason": 1.2, "so": 0.5, None: -0.2}
-_NODE, _ACROSS_SENTENCES, _OTHER_LABEL = 0.5, -1.0, -0.3
-_FRAGMENT, _ANNOTATED, _INSIDE_CLAUSE, _LEAST = -0.8, 2.0, 0.6, 0.3
+# The log odds of a row: a term for its evidence, a share of the node's own, and terms for its
+# sides. They were chosen on half of the Causal News Corpus's dev set and half of BECAUSE.
+_EVIDENCE = {
+    "because": 2.0,
+    "reason": 1.6,
+    "aim": 1.2,
+    "result": 0.8,
+    "since": 0.6,
+    "after": 0.6,
+    "so": 0.5,
+    "harm": 0.8,
+    "motive": 0.8,
+    None: -0.3,
+}
+_NODE, _ACROSS_SENTENCES, _OTHER_LABEL = 0.4, -1.0, -0.8
+_LONG_CAUSE, _LONG_EFFECT, _FRAGMENT, _PERSONAL, _DONE = -0.9, -0.9, -0.6, -0.5, 0.9
+_ANNOTATED, _INSIDE_CLAUSE, _LEAST = 2.0, 0.6, 0.3
+_NO_SUBJECT = cues.word_set("but by for of that to")
+_PERSONS = cues.word_set("i we you")
 
 
 class Cause[Piece](NamedTuple):
@@ -102,39 +88,37 @@ def _denied(clauses: Clauses) -> list[int]:
 
 
 def _between_clauses(clauses: Clauses) -> Iterator[Cause[Range]]:
-    connectives = [_CONNECTIVE.match(" ".join(words[:6])) for words in clauses.words]
-    kinds = [match and match.lastgroup for match in connectives]
-    cores = _Cores(clauses)
+    connectives = list(map(connective, clauses.words))
+    kinds = [found and found.kind for found in connectives]
+    cores = Cores(clauses)
+
+    def side(extent: Extent, link: _Link) -> Range:
+        """Without the connective, which is no part of the cause or the effect."""
+        found = connectives[extent[0]]
+        length = found.length if found and found.kind == link.evidence else 0
+        return skip_words(clauses, extent[0], length), clauses.edus[extent[1] - 1].end
+
     for branch in clauses.branches:
         for link in _links(clauses, branch, kinds):
+            link = _cut_down(clauses, cores, branch, link)
             confidence = _confidence(clauses, branch, link)
-            left, right = sorted(link[:2])
-            if confidence < _LEAST or _is_question(clauses, right[0]):
-                continue
-            is_marked = link.evidence is not None
-            before, after = cores.of(left, -1, is_marked), cores.of(right, 0, is_marked)
-            # "The match, because of rain, was called off."
-            unit = clauses.unit_around.get((branch.start, branch.end))
-            if (
-                unit
-                and branch.nuclearity == "NS"
-                and unit[1] > branch.end
-                and clauses.is_set_off(right[0])
-            ):
-                before = unit
-            cause, effect = (before, after) if link.cause == left else (after, before)
-            effect = _antecedent(clauses, effect)
-            yield Cause(
-                clauses.offsets(*cause), clauses.offsets(*effect), link.relation, confidence
-            )
+            if confidence >= _LEAST and not _is_question(clauses, branch.splits[0]):
+                yield Cause(
+                    side(link.cause, link), side(link.effect, link), link.relation, confidence
+                )
 
 
-def _antecedent(clauses: Clauses, effect: Extent) -> Extent:
-    """In "Sales fell. This was because prices rose", the effect is the sentence before."""
-    start, end = effect
-    opens = end == start + 1 and 0 < start == clauses.sentence_of[start][0]
-    is_pointer = opens and _POINTER.fullmatch(" ".join(clauses.words[start]))
-    return clauses.sentence_of[start - 1] if is_pointer else effect
+def _cut_down(clauses: Clauses, cores: Cores, branch: Branch, link: _Link) -> _Link:
+    left, right = sorted(link[:2])
+    is_marked = link.evidence is not None
+    before, after = cores.of(left, -1, is_marked), cores.of(right, 0, is_marked)
+    # "The match, because of rain, was called off."
+    unit = clauses.unit_around.get((branch.start, branch.end))
+    if unit and branch.nuclearity == "NS" and unit[1] > branch.end and clauses.is_set_off(right[0]):
+        before = unit
+    if link.cause == left:
+        return link._replace(cause=before, effect=after)
+    return link._replace(cause=after, effect=with_antecedent(clauses, before))
 
 
 def _links(clauses: Clauses, branch: Branch, kinds: list[str | None]) -> Iterator[_Link]:
@@ -158,20 +142,26 @@ def _links(clauses: Clauses, branch: Branch, kinds: list[str | None]) -> Iterato
     if label.startswith(("attribution", "same")) or (second and second == opens(left)):
         return
     is_causal = label in _SATELLITE_IS_CAUSE or label.startswith(("causal", "cause", "result"))
+    is_trailing = is_inside and branch.nuclearity == "NS"
     if first in ("because", "aim") and not label.startswith("elaboration"):
         yield _Link(left, right, _relation(first), first)
     elif second == "because" or (second == "aim" and is_inside and label != "causal-result"):
         yield _Link(right, left, _relation(second), second)
     elif second == "result" or (second in ("so", "aim") and is_causal and "purpose" not in label):
         yield _Link(left, right, "causal-result", second)
+    elif second == "motive" and is_trailing and label not in _SATELLITE_IS_CAUSE:
+        yield _Link(right, left, "causal-cause", second)
+    elif second == "harm" and is_trailing and clauses.is_set_off(right[0]):
+        yield _Link(left, right, "causal-result", second)
     elif label in _SATELLITE_IS_CAUSE and branch.nuclearity != "NN":
         satellite, nucleus = satellite_and_nucleus(branch)
         if not _SATELLITE_IS_CAUSE[label]:
             yield _Link(nucleus, satellite, "causal-result", None)
         elif "purpose" in label:
-            yield _Link(satellite, nucleus, "purpose-goal", None)
+            if not (is_trailing and is_complement(clauses.words[left[1] - 1])):
+                yield _Link(satellite, nucleus, "purpose-goal", None)
         else:
-            evidence = "reason" if opens(satellite) == "reason" else None
+            evidence = kind if (kind := opens(satellite)) in ("reason", "since", "after") else None
             yield _Link(satellite, nucleus, "causal-cause", evidence)
 
 
@@ -180,76 +170,32 @@ def _relation(kind: str) -> str:
 
 
 def _confidence(clauses: Clauses, branch: Branch, link: _Link) -> float:
-    is_labelled = branch.relation.casefold() in _SATELLITE_IS_CAUSE
-    odds = _EVIDENCE[link.evidence]
+    odds, split = _EVIDENCE[link.evidence], branch.splits[0]
     if branch.confidence is None:
         return probability(odds + _ANNOTATED)
-    # An effect such as "but turned it down" has left its subject in another clause.
-    if clauses.words[link.effect[0]][:1] in (["and"], ["but"], ["to"], ["that"]):
-        odds += _FRAGMENT * (link.evidence in ("because", "reason"))
+    node = _NODE * log_odds(branch.confidence)
+    # In another language there may be a connective that the lists lack.
+    if link.evidence is None and not clauses.is_english[split]:
+        return probability(node)
     # Under another label, the node's confidence says little about the cause.
-    odds += _NODE * log_odds(branch.confidence) if is_labelled else _OTHER_LABEL - _NODE
-    split = branch.splits[0]
-    is_across = clauses.sentence_of[split][0] == split and link.evidence != "result"
-    return probability(odds + _ACROSS_SENTENCES * is_across)
+    odds += node if branch.relation.casefold() in _SATELLITE_IS_CAUSE else _OTHER_LABEL
+    effect = clauses.words_in(*link.effect)
+    return probability(
+        odds
+        + _ACROSS_SENTENCES * (clauses.sentence_of[split][0] == split and link.evidence != "result")
+        + _LONG_CAUSE * (link.cause[1] - link.cause[0] > 2)
+        + _LONG_EFFECT * (link.effect[1] - link.effect[0] > 2)
+        + _FRAGMENT * (not _NO_SUBJECT.isdisjoint(effect[:1]))
+        + _PERSONAL * (not _PERSONS.isdisjoint(effect))
+        + _DONE * (link.relation == "purpose-goal" and any(w.endswith("ed") for w in effect))
+    )
 
 
 def _is_question(clauses: Clauses, index: int) -> bool:
-    return "?" in clauses.texts[clauses.sentence_of[index][1] - 1][-3:]
-
-
-class _Cores:
-    """Cuts a side down to one sentence, and then drops the asides at its edges."""
-
-    def __init__(self, clauses: Clauses):
-        self._clauses = clauses
-        self._known: dict[tuple[Extent, int, bool], Extent] = {}
-
-    def of(self, extent: Extent, near: int, is_marked: bool) -> Extent:
-        """`near` indexes the child next to the other side, which is where a connective points."""
-        path = []
-        while (key := (extent, near, is_marked)) not in self._known:
-            path.append(key)
-            inner = self._step(extent, near, is_marked)
-            if inner is None:
-                self._known[key] = extent
-            else:
-                extent = inner
-        self._known.update(dict.fromkeys(path, self._known[key]))
-        return self._known[key]
-
-    def _step(self, extent: Extent, near: int, is_marked: bool) -> Extent | None:
-        clauses = self._clauses
-        if (branch := clauses.branch_at.get(extent)) is None:
-            return None
-        if not clauses.in_one_sentence(*extent):
-            by_place = is_marked or branch.nuclearity == "NN"
-            return branch.parts[near] if by_place else satellite_and_nucleus(branch)[1]
-        if branch.nuclearity == "NN" or not clauses.is_set_off(branch.splits[0]):
-            return None
-        satellite, nucleus = satellite_and_nucleus(branch)
-        holds_connective = is_marked and near == 0 and branch.nuclearity == "SN"
-        # A cause that only holds if, or that someone only believes, must say so.
-        is_needed = clauses.is_qualifier(satellite[0]) and not (
-            branch.nuclearity == "NS" and "attribution" in branch.relation
-        )
-        return None if holds_connective or is_needed or "condition" in branch.relation else nucleus
+    return not {*"?？؟"}.isdisjoint(clauses.texts[clauses.sentence_of[index][1] - 1][-3:])
 
 
 def _inside_clauses(clauses: Clauses) -> Iterator[Cause[Range]]:
-    """As in "The leak caused a fire" and "Profits fell because of the strike"."""
-    text = clauses.text
-    for index, (edu, words) in enumerate(zip(clauses.edus, clauses.words, strict=True)):
-        if _IN_CLAUSE_WORDS.isdisjoint(words) or words[0] in _NO_ASSERTION:
-            continue
-        match = _IN_CLAUSE.search(text, edu.start, edu.end)
-        if not match or _is_question(clauses, index) or _CONNECTIVE.match(" ".join(words[:6])):
-            continue
-        before = text[edu.start : match.start()].casefold().replace("’", "'").split()
-        if cues.is_negation(before[-1]) or cues.is_negation(before[0]):
-            continue
-        left = trim(text, edu.start, match.start())
-        if match["because"]:
-            yield Cause((match.end(), edu.end), left, "causal-cause", _INSIDE_CLAUSE)
-        elif before[-1] not in ("was", "were", "is", "are", "be", "been"):
-            yield Cause(left, (match.end(), edu.end), "causal-result", _INSIDE_CLAUSE)
+    for index in range(len(clauses.edus)):
+        if (found := inside_clause(clauses, index)) and not _is_question(clauses, index):
+            yield Cause(*found, _INSIDE_CLAUSE)

@@ -3,21 +3,27 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import chain
 from math import exp, log
 from operator import itemgetter
 
 from ..discourse import Branch, Document
+from ..discourse.scripts import CLUSTER, PAUSES, STOPS, UNSPACED
 from . import cues
-from .excerpts import UNSPACED, Excerpt
+from .excerpts import Excerpt
 from .quotations import Quotations
 from .sentences import sentence_ranges
 from .structure import heads
 
 Extent = tuple[int, int]
-WORD = re.compile(rf"[^\W{UNSPACED}]+(?:['’]t\b)?|[{UNSPACED}]")
+# To `re`, the vowel signs of Hebrew, Arabic and India's scripts are no letters.
+_SIGNS = "\u0300-\u036f\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
+_LETTERS = rf"[^\W{UNSPACED}]"
+WORD = re.compile(rf"{_LETTERS}+(?:[{_SIGNS}]{_LETTERS}*)*+(?:['’]t\b)?|{CLUSTER}")
 
-_SPACED_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
-_SETS_OFF = re.compile(r"[,;:.!?()\[\]—–，、；：]|--")
+_SETS_OFF = re.compile(rf"[{STOPS}{PAUSES}()\[\]（）—–]|--")
+# English prose has about three times this share of `cues.ONLY_ENGLISH`.
+_ENGLISH_SHARE, _LONG_SENTENCE = 0.05, 12
 _QUALIFIERS = cues.REPORTING | cues.CONDITION
 
 
@@ -56,6 +62,22 @@ class Clauses:
     def quotations(self) -> Quotations:
         return Quotations(self.document)
 
+    @cached_property
+    def is_english(self) -> list[bool]:
+        """For each EDU, whether the cues can be trusted to cover it. In doubt they are not."""
+        every = list(chain.from_iterable(self.words))
+        if sum(map(cues.ONLY_ENGLISH.__contains__, every)) < _ENGLISH_SHARE * len(every):
+            return [False] * len(self.edus)
+        flags = []
+        for start, end in self.sentences:
+            words = self.words_in(start, end)
+            is_short = len(words) < _LONG_SENTENCE and all(map(str.isascii, words))
+            flags += [is_short or not cues.COMMON.isdisjoint(words)] * (end - start)
+        return flags
+
+    def words_in(self, start: int, end: int) -> list[str]:
+        return list(chain.from_iterable(self.words[start:end]))
+
     def index(self, offset: int) -> int:
         """The last EDU to start at or before a character, or else the first."""
         return max(bisect_right(self.edus, offset, key=itemgetter(0)) - 1, 0)
@@ -92,11 +114,6 @@ class Clauses:
             else:
                 stack.append(branch.parts[branch.nuclearity.index("N")])
         return words
-
-
-def count_words(text: str) -> int:
-    """Runs of text between spaces, and Chinese or Japanese characters."""
-    return len(text.split() if text.isascii() else _SPACED_WORD.findall(text))
 
 
 def is_same_unit(branch: Branch) -> bool:

@@ -19,7 +19,7 @@ _CALENDAR = cues.word_set("""
     january february march april may june july august september october november december jan feb
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday mon tue wed thu fri sat sun a p m am pm gmt utc et est edt at on published updated posted
-    last
+    last 年 月 日
 """)
 _LONGEST_DATE = 12
 
@@ -42,7 +42,7 @@ def dateline_edus(clauses: Clauses) -> set[int]:
 def is_furniture(clauses: Clauses, extent: Extent) -> bool:
     """By its form alone."""
     text, (start, end) = clauses.text, clauses.offsets(*extent)
-    words = [word for words in clauses.words[slice(*extent)] for word in words]
+    words = clauses.words_in(*extent)
     return (
         (len(words) <= _LONGEST_DATE and all(w in _CALENDAR or w[0].isdigit() for w in words))
         or after_dateline(text, start, end) == end

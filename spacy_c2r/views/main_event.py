@@ -1,11 +1,11 @@
 """What happened: the one sentence that reports a story's main event."""
 
-import re
 from math import log1p
 from typing import NamedTuple
 
 from ..discourse import Document, Sentence
-from .clauses import Clauses, Extent, count_words
+from ..discourse.scripts import count_words, is_closed
+from .clauses import Clauses, Extent
 from .excerpts import Excerpt
 from .furniture import story_sentences
 from .salience import satellite_depths
@@ -14,7 +14,6 @@ from .sentences import edu_sentences
 # What a later place and a lower one in the tree cost, chosen on NewsDiscourse's dev set.
 _LATE, _SATELLITE = 0.1, 0.3
 _FRAGMENT_WORDS = 3
-_CLOSED = re.compile(r"[.!?…。！？؟]\W*$")
 
 
 class MainEvent[Piece](NamedTuple):
@@ -43,10 +42,9 @@ def main_events(document: Document) -> list[MainEvent[Excerpt]]:
 
 
 def _is_headline(clauses: Clauses, extent: Extent) -> bool:
-    """Or a fragment. A headline says what happened too, but without who, when or where."""
+    """Or a byline or fragment. A headline says what happened, but not who, when or where."""
     text = clauses.excerpt(*extent).text
-    is_open = extent[0] == 0 and not _CLOSED.search(text[-6:])
-    return is_open or text.startswith("#") or count_words(text) < _FRAGMENT_WORDS
+    return not is_closed(text) or text.startswith("#") or count_words(text) < _FRAGMENT_WORDS
 
 
 def _probability(sentence: Sentence | None) -> float:

@@ -9,27 +9,37 @@ from .clauses import WORD, Clauses
 from .quotations import Range
 
 # No node gives these a confidence, so they get fixed ones, below that of a sure row.
-_UNLABELLED, _IN_CLAUSE = 0.6, 0.4
+_TAG, _UNLABELLED, _IN_CLAUSE = 0.75, 0.6, 0.4
 _LONGEST_REPORT = 20
 _NEGATION_REACH = 4
 _ENDS_REPORT = re.compile(r"[,!?—–][\s\"'”’»]*$")
 _ENDS_SENTENCE = re.compile(r"[;”\"]$|[.!?]\W*$")
-TAG_VERBS = cues.SPEECH | {
-    "added",
-    "adds",
-    "adding",
-    "noted",
-    "notes",
-    "reported",
-    "say",
-    "according",
-}
-_QUOTING = cues.SPEECH | cues.PHRASE_REPORTING | {"called", "calls", "calling"}
+TAG_VERBS = cues.SPEECH | cues.word_set("added adds adding noted notes reported say according")
+_CALLS = cues.word_set("called calls calling")
+_QUOTING = cues.SPEECH | cues.PHRASE_REPORTING | _CALLS | cues.REPORTING_BEFORE.keys()
 _AGAINST = cues.DENIAL | cues.DOUBT
 _INTRODUCING = cues.SPEECH | _AGAINST
-_ANY_VERB = cues.REPORTING | _QUOTING
-_NO_SOURCE = frozenset({"that", "which", "when", "if", "until", "because"})
-_NO_SUBJECT = frozenset({"was", "were", "is", "are", "been", "being", "be", "as", "i", "you"})
+ANY_VERB = cues.REPORTING | _QUOTING
+_NO_SOURCE = cues.word_set("that which when if until because as")
+# After these, the word is passive, an adjective or a noun: "was denied", "a proposed tax".
+_NO_SUBJECT = cues.word_set("was were is are been being be as i you")
+_NO_VERB = cues.word_set(
+    "a an the his her its their our my of to in on for with from no any s most or"
+)
+_NO_CONTENT = cues.word_set("by at in on with from during so nothing lives")
+_NAMING = cues.word_set("its itself themselves")
+_WHEN = re.compile(
+    r"(?:\s+(?:(?:on|last|this|earlier|late|early)\s+)*(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun"
+    r"|to|yester)day|(?<=[st] )(?:week|month|year))\b,?)?"
+    r"(?:\s+in\s+an?\s+(?:statement|interview|report|letter|tweet|speech)\b,?)?"
+)
+_TAG_INSIDE = re.compile(
+    r"(?:(?P<quoted>[,!?.](?:[\"”’']|'')|[\"”],)|,)\s+(?=(?P<cites>according\s+to\s)|"
+    r"(?:[^\s,\"“”]+,?\s+){0,8}?(?:said|says|told|added|wrote|reported)\b(?P<ends>\W*$)?)"
+)
+_CITES_FIRST = re.compile(r"(According\s+to\s[^,]{1,100},)\s+(?=(?:\S+\s+){3})")
+_INTERRUPTION = re.compile(r"(?!and |but |as )(?:\w+ ){1,5}(?:said|says|wrote|added),")
+_SHORTEST_CLAUSE = 4
 
 
 class Report(NamedTuple):
@@ -43,9 +53,44 @@ class Report(NamedTuple):
 
 def report_at(clauses: Clauses, index: int) -> Report | None:
     """The report whose source is in this EDU, if there is one."""
-    if _ANY_VERB.isdisjoint(clauses.words[index]):
+    if ANY_VERB.isdisjoint(clauses.words[index]):
         return None
-    return _between_clauses(clauses, index) or _in_clause(clauses, index)
+    return (
+        tag_inside(clauses, index) or _between_clauses(clauses, index) or _in_clause(clauses, index)
+    )
+
+
+def tag_inside(clauses: Clauses, index: int) -> Report | None:
+    """A "she said" or "according to" that the segmenter left in one EDU with what it reports."""
+    if TAG_VERBS.isdisjoint(clauses.words[index]):
+        return None
+    text, edu, (first, last) = clauses.text, clauses.edus[index], clauses.sentence_of[index]
+    start, end = clauses.offsets(first, last)
+    if index + 1 == last and (match := _CITES_FIRST.match(text, edu.start, edu.end)):
+        return Report(match.span(1), (match.end(), end), False, _UNLABELLED)
+    for match in _TAG_INSIDE.finditer(text, edu.start, edu.end):
+        quotation = clauses.quotations.around(match.start())
+        if match["quoted"] and quotation and quotation[1] <= match.end():
+            content, confidence = quotation, _TAG
+        elif (
+            (match["cites"] or (match["ends"] is not None and index + 1 == last))
+            and len(text[edu.start : match.start()].split()) >= _SHORTEST_CLAUSE
+            and not (index == first and match["ends"] and "," in text[start : match.start()])
+            and not quotation
+        ):
+            content, confidence = (start, match.start() + 1), _UNLABELLED
+        else:
+            continue
+        words = WORD.findall(text[match.end() : edu.end].casefold())
+        return Report((match.end(), edu.end), content, is_denial(words), confidence)
+    return None
+
+
+def with_subject(clauses: Clauses, index: int) -> int:
+    """Where a source starts, given that "said" in "The mayor, who is new, said" lacks a speaker."""
+    first, word = clauses.sentence_of[index][0], "".join(clauses.words[index][:1])
+    is_bare = word in _QUOTING and not word.endswith("ing") and index - first <= _LONGEST_REPORT
+    return first if is_bare and not clauses.quotations.around(clauses.edus[first].start) else index
 
 
 def _between_clauses(clauses: Clauses, index: int) -> Report | None:
@@ -53,19 +98,23 @@ def _between_clauses(clauses: Clauses, index: int) -> Report | None:
     words, (first, last) = clauses.words[index], clauses.sentence_of[index]
     is_last, cites = index + 1 == last, words[:2] == ["according", "to"]
     is_tag = words[0] in ("said", "says") or (is_last and (cites or words[-1] in TAG_VERBS))
-    if is_tag and index > first and _ENDS_REPORT.search(clauses.texts[index - 1][-6:]):
-        content = first, index
-    elif not is_last and ((cites and index == first) or _introduces(clauses, index)):
+    is_set_off = index > first and _ENDS_REPORT.search(clauses.texts[index - 1][-6:])
+    source = clauses.offsets(index, index + 1)
+    if not is_last and ((cites and index == first) or _introduces(clauses, index)):
+        source = clauses.offsets(with_subject(clauses, index), index + 1)
         content = index + 1, report_end(clauses, index + 2)
+    elif is_set_off and is_tag and not is_denial(words):
+        content = first, index
+    elif is_set_off and _INTERRUPTION.fullmatch(clauses.texts[index]):
+        content = first, last
     else:
         return None
-    source = clauses.offsets(index, index + 1)
     return Report(source, clauses.offsets(*content), is_denial(words), _UNLABELLED)
 
 
 def _introduces(clauses: Clauses, index: int) -> bool:
     words, following = clauses.words[index], "".join(clauses.words[index + 1][:1])
-    if clauses.texts[index][-1] in ",;)":
+    if clauses.texts[index].rstrip("\"”’'").endswith((",", ";", ")")):
         return False
     if following == "that" and not TAG_VERBS.isdisjoint(words[-3:-1]):
         return True
@@ -82,19 +131,42 @@ def _in_clause(clauses: Clauses, index: int) -> Report | None:
         return None
     end = clauses.edus[report_end(clauses, index + 1) - 1].end
     matches = list(WORD.finditer(text, edu.start, edu.end))
-    place = next((at for at, match in enumerate(matches[:-2]) if at and match[0] in _QUOTING), 0)
+    place = next((at for at, match in enumerate(matches[:-2]) if match[0] in _QUOTING), None)
+    if place is None:
+        return None
     verb, before = matches[place], [match[0].casefold() for match in matches[:place]]
-    if not place or not _NO_SUBJECT.isdisjoint(before[-2:]) or before[-1] in ("a", "the"):
+    if not _NO_SUBJECT.isdisjoint(before[-2:]) or not _NO_VERB.isdisjoint(before[-1:]):
         return None
-    if matches[place + 1][0] == "by" or "-" in (text[verb.start() - 1], text[verb.end()]):
+    if "-" in (text[verb.start() - 1], text[verb.end()]) or clauses.quotations.around(verb.start()):
         return None
-    quotations = (clauses.quotations.around(match.start()) for match in matches[place + 1 :])
-    if verb[0] not in cues.PHRASE_REPORTING and not any(
-        q and q[0] > verb.end() for q in quotations
-    ):
+    when = _WHEN.match(text, verb.end(), edu.end)
+    split = when.end() if when else verb.end()
+    after = [match for match in matches[place + 1 :] if match.start() >= split]
+    quoted = [bool(clauses.quotations.around(match.start())) for match in after]
+    if not _reports(verb[0], [match[0] for match in after], quoted):
         return None
-    source, content = (edu.start, verb.end()), trim(text, verb.end() + 1, end)
-    return Report(source, content, is_denial(words[: place + 1]), _IN_CLAUSE)
+    start = edu.start if place else clauses.edus[with_subject(clauses, index)].start
+    confidence = _UNLABELLED if any(quoted) else _IN_CLAUSE
+    content = trim(text, split + (text[split] in ",:"), end)
+    return Report((start, split), content, is_denial([*before, verb[0]]), confidence)
+
+
+def _reports(verb: str, after: list[str], quoted: list[bool]) -> bool:
+    """By the words after the verb, and which of them are in quotation marks."""
+    if len(after) < 2:
+        return False
+    if verb in _CALLS:
+        # Not "a print called “Dawn”", nor "fresh calls for a vote".
+        is_verdict = any(quoted) and not quoted[0] and after[0] not in _NAMING
+        return is_verdict or after[0] == "on" or (after[0] == "for" and verb != "calls")
+    if verb in cues.REPORTING_BEFORE:
+        return any(quoted) or not cues.REPORTING_BEFORE[verb].isdisjoint(after)
+    return any(quoted) or (verb in cues.PHRASE_REPORTING and after[0] not in _NO_CONTENT)
+
+
+def announces(words: list[str]) -> bool:
+    """Whether a clause that points ahead reports what comes: "She told us the following"."""
+    return not _INTRODUCING.isdisjoint(words[-6:]) or not cues.REPORTING.isdisjoint(words[-1:])
 
 
 def is_denial(words: list[str], labelled: bool = False) -> bool:
@@ -121,7 +193,7 @@ def report_end(clauses: Clauses, end: int) -> int:
     last = min(clauses.sentence_of[end - 1][1], end + _LONGEST_REPORT)
     while end < last and not _ENDS_SENTENCE.search(clauses.texts[end - 1][-3:]):
         words = clauses.words[end]
-        if words[:1] in (["and"], ["but"]) or not _ANY_VERB.isdisjoint(words):
+        if words[:1] in (["and"], ["but"]) or not ANY_VERB.isdisjoint(words):
             break
         end += 1
     return end

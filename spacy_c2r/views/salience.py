@@ -22,13 +22,16 @@ class Features(NamedTuple):
     is_filler: float
     is_link: float
     main_event: float
-    satellites: float
+    opens_block: float
+    text_length: float
 
 
 # Fitted on GUM's training set by `benchmarks/summaries.py MODEL train`.
-WEIGHTS = Features(-1.76, 0.74, -0.26, 0.46, 0.75, -1.29, 0.73, 0.91, -0.92)
+WEIGHTS = Features(-0.52, 0.88, -0.17, 0.62, 0.7, -1.27, 0.62, 0.66, 0.38, -0.42)
+# The weights say nothing of texts shorter than those that they were fitted on.
+_FEWEST_EDUS = 30
 
-_NAME = re.compile(r"\s([A-Z]\w+)")
+_NAME = re.compile(r"\s([^\W\da-z_]\w+)")
 _LINKS = frozenset({"a", "and", "in", "of", "the", "to"})
 _FILLERS = cues.word_set("""
     i me my we us our you your he him she it they them this these those there here what when where
@@ -42,20 +45,22 @@ _FILLERS = cues.word_set("""
 
 
 def word_features(clauses: Clauses) -> dict[str, Features]:
-    depths, sentences = satellite_depths(clauses.document.tree), edu_sentences(clauses.document)
-    counts = Counter(word for words in clauses.words for word in words)
+    sentences = edu_sentences(clauses.document)
+    counts = Counter(clauses.words_in(0, len(clauses.edus)))
+    block_starts = {block.start for block in clauses.document.blocks}
     first: dict[str, int] = {}
     main: dict[str, float] = {}
     names: set[str] = set()
+    openers: set[str] = set()
     for position, (start, end) in reversed(list(enumerate(clauses.sentences))):
-        words = [word for words in clauses.words[start:end] for word in words]
+        words, offsets = clauses.words_in(start, end), clauses.offsets(start, end)
         first.update(dict.fromkeys(words, position))
-        names.update(map(str.casefold, _NAME.findall(clauses.text, *clauses.offsets(start, end))))
+        names.update(n.casefold() for n in _NAME.findall(clauses.text, *offsets) if n[0].isupper())
+        if offsets[0] in block_starts:
+            openers.update(words)
         if (sentence := sentences[start]) and sentence.ndp == "main_event":
             main |= {word: max(main.get(word, 0), sentence.confidence or 1) for word in words}
-    least_depth: dict[str, float] = {}
-    for index in sorted(range(len(depths)), key=depths.__getitem__, reverse=True):
-        least_depth.update(dict.fromkeys(clauses.words[index], log1p(depths[index])))
+    length = log(max(len(clauses.edus), _FEWEST_EDUS))
     return {
         word: Features(
             1,
@@ -66,15 +71,16 @@ def word_features(clauses: Clauses) -> dict[str, Features]:
             word in _FILLERS,
             word in _LINKS,
             main.get(word, 0),
-            least_depth[word],
+            word in openers,
+            length,
         )
         for word, count in counts.items()
     }
 
 
-def salience(clauses: Clauses, weights: Features = WEIGHTS) -> dict[str, float]:
+def salience(clauses: Clauses) -> dict[str, float]:
     return {
-        word: 1 / (1 + exp(-sumprod(weights, features)))
+        word: 1 / (1 + exp(-sumprod(WEIGHTS, features)))
         for word, features in word_features(clauses).items()
     }
 

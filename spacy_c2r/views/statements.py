@@ -5,16 +5,26 @@ from typing import NamedTuple
 
 from ..discourse import Branch, Document
 from . import cues
-from .clauses import WORD, Clauses, Extent, log_odds, probability, satellite_and_nucleus
+from .clauses import Clauses, Extent, log_odds, probability, satellite_and_nucleus
 from .excerpts import Excerpt
 from .furniture import after_dateline
-from .quotations import Range
-from .reporting import TAG_VERBS, Report, is_denial, report_at, report_end
+from .pointers import announcements
+from .quoting import with_quotations, without_asides
+from .reporting import (
+    ANY_VERB,
+    TAG_VERBS,
+    Report,
+    announces,
+    is_denial,
+    report_at,
+    report_end,
+    with_subject,
+)
 
 # A row's log odds are a share of its node's, and these terms, chosen on GUM's dev set.
 _NODE, _BIAS, _SAID = 0.6, -0.3, 0.8
 _VERB, _QUOTED, _THAT, _QUESTION, _LONG_SOURCE, _NO_SPEAKER = 0.6, 0.7, 0.3, -0.4, -0.4, -1.3
-_LEAST, _LEAST_WITHOUT_VERB = 0.3, 0.45
+_LEAST, _LEAST_WITHOUT_VERB, _ANNOUNCED = 0.3, 0.45, 0.6
 
 
 class Statement[Piece](NamedTuple):
@@ -34,21 +44,30 @@ def statements(document: Document) -> list[Statement[Excerpt]]:
     clauses = Clauses(document)
     return [
         Statement(clauses.characters(*source), clauses.characters(*content), denied, confidence)
-        for source, content, denied, confidence in statement_ranges(clauses)
+        for source, content, denied, confidence in without_asides(
+            clauses, statement_ranges(clauses)
+        )
     ]
 
 
 def statement_ranges(clauses: Clauses) -> list[Report]:
     found, is_source = [], [False] * len(clauses.edus)
     for source, content, denied, confidence in _from_tree(clauses):
-        found.append(
-            Report(clauses.offsets(*source), clauses.offsets(*content), denied, confidence)
-        )
+        row = Report(clauses.offsets(*source), clauses.offsets(*content), denied, confidence)
+        if _mistakes_quotation(clauses, row):
+            continue
+        found.append(row)
         if clauses.in_one_sentence(*source):
+            is_source[slice(*source)] = [True] * (source[1] - source[0])
+    for source, content in announcements(clauses):
+        words = clauses.words_in(*source)
+        if announces(words) and not any(is_source[slice(*source)]):
+            sides = clauses.offsets(*source), clauses.offsets(*content)
+            found.append(Report(*sides, is_denial(words), _ANNOUNCED))
             is_source[slice(*source)] = [True] * (source[1] - source[0])
     others = (index for index, taken in enumerate(is_source) if not taken)
     found += filter(None, (report_at(clauses, index) for index in others))
-    found = _with_quotations(clauses, sorted(_without_datelines(clauses, found)))
+    found = with_quotations(clauses, sorted(_without_datelines(clauses, found)))
     return _with_outer_denials(found)
 
 
@@ -62,9 +81,58 @@ def _from_tree(clauses: Clauses) -> Iterator[tuple[Extent, Extent, bool, float]]
             source, content = _joined(source, content, unit)
         if branch.confidence is not None and not TAG_VERBS.isdisjoint(words):
             content = _completed(clauses, source, content)
-        confidence = _confidence(clauses, branch, source, content, words)
-        if confidence >= (_LEAST_WITHOUT_VERB if cues.REPORTING.isdisjoint(words) else _LEAST):
+            if source < content:
+                source = with_subject(clauses, source[0]), source[1]
+            else:
+                source = _speaker(clauses, source)
+        if not clauses.is_english[source[0]]:
+            confidence, least = probability(_NODE * log_odds(branch.confidence)), _LEAST
+        elif (has_verb := _has_cue(clauses, source, words)) or branch.confidence is None:
+            confidence = _confidence(clauses, branch, source, content, words)
+            least = _LEAST if has_verb else 0
+        elif _is_credit(clauses, source, content):
+            continue
+        else:
+            confidence = _confidence(clauses, branch, source, content, words)
+            least = _LEAST_WITHOUT_VERB
+        if confidence >= least:
             yield source, content, is_denial(words, "negative" in branch.relation), confidence
+
+
+def _mistakes_quotation(clauses: Clauses, row: Report) -> bool:
+    """Whether the source is quoted words, and the true one, which follows them, is swallowed."""
+    quotation = clauses.quotations.around(row.source[0])
+    if not quotation or quotation[1] >= max(row.source[1], row.content[0] + 1):
+        return False
+    index = clauses.index(quotation[1] + 1)
+    return clauses.is_english[index] and not TAG_VERBS.isdisjoint(clauses.words[index])
+
+
+def _speaker(clauses: Clauses, source: Extent) -> Extent:
+    """Without what goes on meanwhile, as in "he said as the train left"."""
+    while (branch := clauses.branch_at.get(source)) and branch.nuclearity == "NS":
+        if not branch.relation.startswith(("context", "causal", "mode", "purpose", "adversative")):
+            break
+        source = branch.parts[0]
+    return source
+
+
+def _has_cue(clauses: Clauses, source: Extent, words: list[str]) -> bool:
+    """A verb, a spoken "I was like", or a transcript's "THE CHAIR:"."""
+    text = clauses.texts[source[1] - 1]
+    is_label = text.isupper() and text.endswith(":")
+    return is_label or words[-1:] == ["like"] or not ANY_VERB.isdisjoint(words)
+
+
+def _is_credit(clauses: Clauses, source: Extent, content: Extent) -> bool:
+    """The parser takes a byline, an agency or a photographer for a source with no verb."""
+    if not clauses.in_one_sentence(*source):
+        return True
+    text = clauses.excerpt(*source).text
+    if text.endswith(":"):
+        return content < source
+    is_apart = clauses.sentence_of[source[0]] == source
+    return is_apart or not any(word.islower() for word in text.split())
 
 
 def _confidence(
@@ -105,46 +173,6 @@ def _joined(source: Extent, content: Extent, unit: Extent) -> tuple[Extent, Exte
     if unit[1] > source[1]:
         return source, unit
     return source, (unit[0], content[1])
-
-
-def _with_quotations(clauses: Clauses, found: list[Report]) -> list[Report]:
-    """Stretch each content over the quotations that it cuts, and over one that follows it."""
-    text, edus, quotations = clauses.text, clauses.edus, clauses.quotations
-    block_starts = {block.start for block in clauses.document.blocks}
-
-    def continuation(row: Report, end: int) -> Range | None:
-        """A quotation that comes next, and has no source of its own."""
-        index = clauses.index(max(end, row.source[1]) - 1) + 1
-        if end <= row.source[0] and not (
-            index < len(edus) and quotations.around(edus[index].start)
-        ):
-            index = clauses.sentence_of[index - 1][1]  # Past "who runs the port", say.
-        quotation = quotations.around(edus[index].start) if index < len(edus) else None
-        if not quotation or quotation[0] != edus[index].start or row.denied:
-            return None
-        # In dialogue, a new paragraph after direct speech is another speaker's.
-        if quotation[0] in block_starts and (quotations.around(end - 1) or end <= row.source[0]):
-            return None
-        if clauses.sentence_of[index][0] != index and end > row.source[0]:
-            return None
-        last = clauses.sentence_of[clauses.index(quotation[1] - 1)][1] - 1
-        return None if WORD.search(text, quotation[1], edus[last].end) else quotation
-
-    stretched = []
-    for row in found:
-        start, end = row.content
-        if (own := quotations.around(row.source[1] - 1)) and own[0] <= row.source[0]:
-            # What a quoted speaker reports ends with the quotation.
-            start, end = max(start, own[0]), min(end, own[1])
-            if start >= end:
-                start, end = row.content
-        else:
-            for cut in filter(None, map(quotations.around, (start, end - 1))):
-                start, end = min(start, cut[0]), max(end, cut[1])
-            if quotation := continuation(row, end):
-                end = quotation[1]
-        stretched.append(row._replace(content=(start, end)))
-    return stretched
 
 
 def _without_datelines(clauses: Clauses, found: list[Report]) -> Iterator[Report]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..discourse import Document
+from ..discourse.scripts import count_words
 from ..discourse.transforms import coarse
-from .clauses import count_words
 from .sentences import sentence_ranges
 from .structure import depths
 

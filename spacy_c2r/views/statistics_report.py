@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
 from operator import attrgetter
+from unicodedata import bidirectional
 
+from ..discourse.scripts import width
 from .statistics import Figure
 from .table import csv_lines
 
@@ -45,15 +47,22 @@ def as_text(figures: Sequence[Figure], key: str | None, printable: Callable[[str
         lines = [[_TITLES[measure], *_headings(key)]]
         lines += [[_label(figure), *_cells(figure, key)] for figure in members]
         lines = [list(map(printable, line)) for line in lines]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        aligns = "<" * (len(widths) - 2) + ">>"
-        blocks.append(
-            "".join(
-                "  ".join(map("{:{}{}}".format, line, aligns, widths, strict=True)) + "\n"
-                for line in lines
-            )
-        )
+        widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+        blocks.append("".join(_aligned(line, widths) for line in lines))
     return "\n".join(blocks)
+
+
+def _aligned(line: list[str], widths: list[int]) -> str:
+    """The last two columns hold numbers."""
+    gaps = [" " * (size - width(cell)) for cell, size in zip(line, widths, strict=True)]
+    names = [_isolated(cell) + gap for cell, gap in zip(line[:-2], gaps, strict=False)]
+    numbers = [gap + cell for cell, gap in zip(line[-2:], gaps[-2:], strict=True)]
+    return "  ".join(names + numbers) + "\n"
+
+
+def _isolated(cell: str) -> str:
+    """A right-to-left name would otherwise reverse the order of the numbers after it."""
+    return f"{cell}\u200e" if {"R", "AL"} & set(map(bidirectional, cell)) else cell
 
 
 def as_csv(figures: Sequence[Figure], key: str | None) -> str:
@@ -89,7 +98,7 @@ def _bars(figures: list[Figure], key: str | None) -> list[str]:
 
 def _tagged(tag: str, texts: list[str]) -> list[str]:
     """The last two columns hold numbers."""
-    classes = [""] * (len(texts) - 2) + [' class="number"'] * 2
+    classes = [' dir="auto"'] * (len(texts) - 2) + [' class="number"'] * 2
     return [f"<{tag}{c}>{escape(text)}</{tag}>" for c, text in zip(classes, texts, strict=True)]
 
 

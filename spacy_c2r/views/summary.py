@@ -2,35 +2,39 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from math import log, log1p
 from typing import Literal
 
 from ..discourse import Document
-from .clauses import Clauses, count_words
+from ..discourse.scripts import count_words
+from .clauses import Clauses
 from .excerpts import Excerpt, check_budget
 from .furniture import dateline_edus, is_furniture, story_sentences
-from .salience import WEIGHTS, Features, salience, satellite_depths
+from .salience import salience, satellite_depths
+from .sentences import edu_sentences
 from .units import units
 
 UnitName = Literal["sentence", "edu"]
+Salience = Callable[[Clauses], dict[str, float]]
 MAX_WORDS = 60
 
 _FRAGMENT_WORDS, _MOST_REPEATS = 3, 3
-# Word counts say little in a text with fewer sentences than any in GUM, so the tree gains weight.
-_SHORT_TEXT, _SATELLITE = 20, 3.0
+# Word counts say little in a text with fewer sentences than any in GUM, so there the
+# tree and the main event count.
+_SHORT_TEXT, _SATELLITE, _MAIN_EVENT = 20, 4.0, 0.1
 
 
 def summary(
-    document: Document, max_words: int, unit: UnitName = "sentence", weights: Features = WEIGHTS
+    document: Document, max_words: int, unit: UnitName = "sentence", rate: Salience = salience
 ) -> list[Excerpt]:
     """Whole sentences or EDUs in text order; none if none is short enough."""
     check_budget("max_words", max_words)
     if unit not in ("sentence", "edu"):
         raise ValueError(f"unit must be 'sentence' or 'edu', not {unit!r}")
     clauses = Clauses(document)
-    chosen = sorted(_Selection(clauses, unit, weights).fill(max_words))
+    chosen = sorted(_Selection(clauses, unit, rate(clauses)).fill(max_words))
     if unit == "edu":
         return [clauses.excerpt(index, index + 1) for index in chosen]
     return [clauses.excerpt(*key) for key, _ in groupby(chosen, clauses.sentence_of.__getitem__)]
@@ -39,7 +43,7 @@ def summary(
 class _Selection:
     """Greedy, by the salience of a unit's words for its length. A word is worth less each time."""
 
-    def __init__(self, clauses: Clauses, unit: UnitName, weights: Features):
+    def __init__(self, clauses: Clauses, unit: UnitName, salience: dict[str, float]):
         story = set(story_sentences(clauses))
         self.units, datelines = units(clauses, story, unit == "edu"), dateline_edus(clauses)
         told = [[index for index in edus if index not in datelines] for edus, _ in self.units]
@@ -49,14 +53,16 @@ class _Selection:
         self.words = [
             tuple(word for index in edus for word in clauses.words[index]) for edus in told
         ]
-        self.salience = salience(clauses, weights)
+        self.salience = salience
         self.worth, self.uses = dict(self.salience), Counter[str]()
         self.taken: set[int] = set()
         self.too_long: set[int] = set()
         emphasis = _SATELLITE * max(_SHORT_TEXT / (len(clauses.sentences) or 1) - 1, 0)
         depths = satellite_depths(clauses.document.tree)
+        is_main = [bool(s and s.ndp == "main_event") for s in edu_sentences(clauses.document)]
         self.penalties = {
-            number: emphasis * log1p(min(depths[index] for index in edus))
+            number: emphasis
+            * (log1p(min(depths[index] for index in edus)) - _MAIN_EVENT * is_main[edus[0]])
             for number, (edus, _) in enumerate(self.units)
             if clauses.sentence_of[edus[0]] in story
             and not (unit == "edu" and is_furniture(clauses, (edus[0], edus[-1] + 1)))

@@ -8,12 +8,17 @@ from typing import NamedTuple
 from ..discourse import Branch
 from . import cues
 from .clauses import Clauses, Extent, is_same_unit, satellite_and_nucleus
+from .furniture import is_furniture
+from .pointers import announcements, retractions
 from .statements import statement_ranges
 
 _QUALIFYING = re.compile(r"attribution|condition|contingency|unless", re.IGNORECASE)
 _BINDING = re.compile(rf"{_QUALIFYING.pattern}|same.?unit|disjunction|otherwise", re.IGNORECASE)
 # With no comma before it, any other clause may restrict its nucleus: "ships that were inspected".
 _ADDITION = re.compile(r"causal|purpose-goal|mode|joint|explanation", re.IGNORECASE)
+# With no cues to show a source, condition or negation that the parser missed, only these go.
+_ASIDE = re.compile(r"elaboration-additional|restatement|explanation-evidence|joint", re.IGNORECASE)
+_SURE = 0.6
 
 
 class Unit(NamedTuple):
@@ -79,10 +84,17 @@ def _optional(clauses: Clauses) -> Iterator[Extent]:
 
 
 def _can_cut(clauses: Clauses, branch: Branch, boundary: int, is_negated: bool) -> bool:
+    if not clauses.is_english[boundary] and not (
+        branch.nuclearity != "SN"
+        and _ASIDE.match(branch.relation)
+        and (branch.confidence is None or branch.confidence >= _SURE)
+        and clauses.is_set_off(boundary)
+    ):
+        return False
     # The parser may have taken the source, the condition or a dependent clause for the nucleus.
     kept = clauses.words[clauses.head[branch.start, branch.end]]
     if (
-        clauses.texts[boundary - 1].endswith(":")
+        clauses.texts[boundary - 1].endswith((":", "："))
         or not cues.REPORTING.isdisjoint(clauses.words[boundary - 1][-1:] + kept[-1:])
         or not cues.COMPLEMENT.isdisjoint(clauses.words[boundary][:1])
         or any(word in cues.SUBORDINATE or word.endswith("ing") for word in kept[:1])
@@ -109,14 +121,21 @@ def _needs(clauses: Clauses, story: Container[Extent]) -> Iterator[tuple[int, in
         elif branch.nuclearity != "NN" and _QUALIFYING.search(branch.relation):
             satellite, nucleus = satellite_and_nucleus(branch)
             scopes.append(_Scope(*nucleus, clauses.head[satellite]))
-    # To the parser, a byline or a photographer's credit is a source too.
-    scopes = [
-        scope
-        for scope in scopes
-        if clauses.sentence_of[scope.qualifier] in story or clauses.is_qualifier(scope.qualifier)
-    ]
+    scopes = [scope for scope in scopes if not _is_credit(clauses, story, scope.qualifier)]
+    scopes += [_Scope(*content, end - 1) for (_, end), content in announcements(clauses)]
+    for (_, end), claim in retractions(clauses):
+        yield from ((index, end - 1) for index in range(*claim))
+        yield end - 1, claim[0]
     yield from ((scope.qualifier, scope.start) for scope in scopes)
     yield from _innermost(scopes, len(clauses.edus))
+
+
+def _is_credit(clauses: Clauses, story: Container[Extent], index: int) -> bool:
+    """To the parser, a byline or a photographer's credit is a source too."""
+    sentence = clauses.sentence_of[index]
+    if sentence in story or clauses.is_qualifier(index):
+        return False
+    return clauses.is_english[index] or is_furniture(clauses, sentence)
 
 
 def _innermost(scopes: list[_Scope], n_edus: int) -> Iterator[tuple[int, int]]:

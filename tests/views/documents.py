@@ -3,7 +3,7 @@
 import random
 from itertools import pairwise
 
-from spacy_c2r.discourse import Branch, Document, Sentence, Tree
+from spacy_c2r.discourse import Branch, Document, Edu, Sentence, Tree
 from spacy_c2r.discourse.content_types import CONTENT_TYPES
 from tests.trees import chain, nn, ns, random_tree, sn
 
@@ -16,6 +16,20 @@ def with_sentences(tree, starts=None, types=None, id=None):
         for index, (start, end) in enumerate(pairwise([*starts, len(tree.edus)]))
     )
     return Document(tree, sentences, id)
+
+
+def predicted(tree, confidence):
+    return Tree(tree.text, tree.edus, [b._replace(confidence=confidence) for b in tree.branches])
+
+
+def in_paragraphs(tree, *openings):
+    """With a blank line before each of these EDUs."""
+    text, edus = "", []
+    for index, words in enumerate(tree.edu_texts):
+        text += "\n\n" if index in openings else " " * bool(index)
+        edus.append(Edu(len(text), len(text + words)))
+        text += words
+    return Tree(text, edus, tree.branches)
 
 
 def random_document(seed, n_edus=None):

@@ -26,15 +26,9 @@ def test_each_relation_is_the_right_way_round(tree):
 
 @pytest.mark.parametrize("relation", ["causal-cause", "causal-result", "explanation-justify"])
 def test_a_connective_overrules_the_label(relation):
-    assert rows(ns(relation, "We left", "because it rained.")) == [
-        ("because it rained.", "We left")
-    ]
-    assert rows(sn(relation, "Because it rained,", "we left.")) == [
-        ("Because it rained,", "we left.")
-    ]
-    assert rows(ns(relation, "It rained.", "As a result, we left.")) == [
-        ("It rained.", "As a result, we left.")
-    ]
+    assert rows(ns(relation, "We left", "because it rained.")) == [("it rained.", "We left")]
+    assert rows(sn(relation, "Because it rained,", "we left.")) == [("it rained,", "we left.")]
+    assert rows(ns(relation, "It rained.", "As a result, we left.")) == [("It rained.", "we left.")]
 
 
 def test_a_connective_belongs_only_to_its_own_clause():
@@ -43,7 +37,7 @@ def test_a_connective_belongs_only_to_its_own_clause():
         "It was May.",
         sn("causal-cause", "Because it rained,", "we left."),
     )
-    assert rows(tree) == [("Because it rained,", "we left.")]
+    assert rows(tree) == [("it rained,", "we left.")]
 
 
 def test_sides_are_cut_down_to_the_clauses_that_matter():
@@ -59,10 +53,10 @@ def test_sides_are_cut_down_to_the_clauses_that_matter():
 def test_a_cause_keeps_its_believer_and_an_effect_its_other_piece():
     belief = sn("attribution-positive", "He thought", "it was shut,")
     assert rows(sn("causal-cause", belief, "so he left.")) == [
-        ("He thought it was shut,", "so he left.")
+        ("He thought it was shut,", "he left.")
     ]
     tree = nn("same-unit", ns("causal-cause", "The match,", "because of rain,"), "was put off.")
-    assert rows(tree) == [("because of rain,", tree.text)]
+    assert rows(tree) == [("rain,", tree.text)]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +67,8 @@ def test_a_cause_keeps_its_believer_and_an_effect_its_other_piece():
         sn("attribution-positive", "She denied", ns("causal-cause", "it sank", "because of rust.")),
         sn("contingency-condition", "If it snows,", "the pass closes."),
         sn("contingency-condition", "If the leak caused the fire,", "the firm pays."),
+        ns("purpose-goal", "He was old enough", "to vote."),
+        Tree.from_texts(["The leak may have caused a fire."]),
         Tree.from_texts(["The leak has not caused a fire."]),
         Tree.from_texts(["The talks are due to start today."]),
         Tree.from_texts(["The delay was not due to snow."]),
@@ -95,8 +91,22 @@ def test_causes_inside_one_clause(text, expected):
     assert rows(Tree.from_texts([text])) == [expected]
 
 
+def test_a_relative_clause_brings_its_noun():
+    sacked = ns("causal-cause", "who was sacked", "for “cooking the books”.")
+    assert rows(ns("elaboration-attribute", "They hired the clerk", sacked)) == [
+        ("“cooking the books”.", "They hired the clerk who was sacked")
+    ]
+
+
+def test_participles_give_a_motive_or_a_toll():
+    motive = ns("mode-manner", "The crews marched,", "demanding a rise.")
+    toll = ns("elaboration-additional", "The boiler burst,", "injuring two.")
+    assert rows(motive) == [("demanding a rise.", "The crews marched,")]
+    assert rows(toll) == [("The boiler burst,", "injuring two.")]
+
+
 def test_an_effect_that_only_points_back_is_the_sentence_before():
     reason = ns("causal-cause", "This was mainly", "because prices rose.")
     assert rows(ns("explanation-justify", "Sales fell.", reason)) == [
-        ("because prices rose.", "Sales fell.")
+        ("prices rose.", "Sales fell.")
     ]

@@ -1,30 +1,16 @@
 import pytest
 
 from spacy_c2r import statements
-from spacy_c2r.discourse import Document, Edu, Tree
+from spacy_c2r.discourse import Document, Tree
 from spacy_c2r.views.quotations import Quotations
 from tests.trees import nn, ns, sn
-from tests.views.documents import with_sentences
+from tests.views.documents import in_paragraphs, predicted, with_sentences
 
 SAID = "attribution-positive"
 
 
 def rows(document):
     return [(row.source.text, row.content.text) for row in statements(document)]
-
-
-def predicted(tree, confidence):
-    return Tree(tree.text, tree.edus, [b._replace(confidence=confidence) for b in tree.branches])
-
-
-def in_paragraphs(tree, *openings):
-    """With a blank line before each of these EDUs."""
-    text, edus = "", []
-    for index, words in enumerate(tree.edu_texts):
-        text += "\n\n" if index in openings else " " * bool(index)
-        edus.append(Edu(len(text), len(text + words)))
-        text += words
-    return Tree(text, edus, tree.branches)
 
 
 @pytest.mark.parametrize("relation", [SAID, "elaboration-additional", "joint-other"])
@@ -119,11 +105,48 @@ def test_a_source_at_the_end_covers_its_sentence_but_not_the_dateline():
         ("She called the plan “a farce”.", [("She called", "the plan “a farce”.", False)]),
         ("She called the fire brigade.", []),
         ("He was denied a visa.", []),
+        ("The board dismissed its clerk.", []),
+        ("It dismissed the claims.", [("It dismissed", "the claims.", True)]),
+        ("He called on them to resign.", [("He called", "on them to resign.", False)]),
+        ("There are fresh calls for a vote.", []),
+        ("He said on Monday it was safe.", [("He said on Monday", "it was safe.", False)]),
+        ('"It is calm," the pilot said.', [("the pilot said.", '"It is calm,"', False)]),
+        ("Two of them died, police said.", [("police said.", "Two of them died,", False)]),
+        ("It is very deep, according to us.", [("according to us.", "It is very deep,", False)]),
+        ("According to us, it is very deep.", [("According to us,", "it is very deep.", False)]),
     ],
 )
 def test_reports_inside_one_clause(text, expected):
     found = statements(Tree.from_texts([text]))
     assert [(row.source.text, row.content.text, row.denied) for row in found] == expected
+
+
+def test_a_sentence_reports_what_it_announces():
+    (row,) = statements(nn("joint-other", "He denied the following.", "The pier is unsafe."))
+    assert (row.content.text, row.denied) == ("The pier is unsafe.", True)
+
+
+def test_a_quoted_speakers_own_thoughts_are_no_second_statement():
+    tree = ns(SAID, sn(SAID, "“I think", "that it is safe,”"), "she said.")
+    assert rows(tree) == [("she said.", "“I think that it is safe,”")]
+
+
+def test_quoted_words_are_not_the_source_of_their_own_speaker():
+    tree = sn(SAID, "“The reports are false,”", "the firm said.")
+    assert rows(predicted(tree, 0.8)) == [("the firm said.", "“The reports are false,”")]
+
+
+@pytest.mark.parametrize(
+    "sides", [("Floods close the port -", "Coast Wire"), ("A ship in the port.", "Ann Lee/Wire")]
+)
+def test_a_credit_is_no_source(sides):
+    assert rows(predicted(ns(SAID, *sides), 0.9)) == []
+
+
+def test_in_news_a_quoted_paragraph_goes_on_with_the_last_speaker():
+    news = [sn(SAID, "Police said", "it sank."), sn(SAID, "The owner said", "it was old.")]
+    tree = nn("joint-other", *news, ns(SAID, '"We are sorry,"', "he said."), '"We will pay."')
+    assert rows(in_paragraphs(tree, 6))[-1][1] == '"We are sorry," he said.\n\n"We will pay."'
 
 
 def test_confidence_follows_the_parser_and_wild_guesses_are_left_out():

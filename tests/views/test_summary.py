@@ -5,7 +5,13 @@ import pytest
 from spacy_c2r import dependencies, summarize
 from spacy_c2r.discourse import Tree
 from tests.trees import nn, ns, sn
-from tests.views.documents import FERRY, huge_documents, random_document, with_sentences
+from tests.views.documents import (
+    FERRY,
+    huge_documents,
+    in_paragraphs,
+    random_document,
+    with_sentences,
+)
 
 
 def texts(*args, **kwargs):
@@ -140,9 +146,33 @@ def test_a_tree_without_sentences_is_split_at_final_punctuation():
     assert texts(FERRY.tree, 8) == texts(FERRY, 8)
 
 
-def test_each_ideograph_counts_as_a_word():
-    tree = Tree.from_texts(["潮水转向"])
-    assert (texts(tree, 3), texts(tree, 4)) == ([], ["潮水转向"])
+@pytest.mark.parametrize("unit", ["sentence", "edu"])
+@pytest.mark.parametrize(
+    "pointer",
+    ["He denied the following.", "She never made the following claim.", "Here is one myth:"],
+)
+def test_a_claim_keeps_the_sentence_that_disowns_it_beforehand(pointer, unit):
+    claims = ["The Oslo bridge is unsafe.", "The Oslo bridge will fall."]
+    document = with_sentences(nn("joint-other", pointer, *claims))
+    for budget in range(1, 20):
+        assert texts(document, budget, unit=unit)[:1] in ([], [pointer])
+    assert texts(document, 20, unit=unit) == [pointer, *claims]
+
+
+def test_what_is_announced_ends_with_its_paragraph_or_list():
+    lines = ["These are all myths:", "- Bats are blind.", "- Bulls hate red.", "Owls hunt."]
+    document = with_sentences(in_paragraphs(nn("joint-list", *lines), 1, 2, 3))
+    assert texts(document, 4) == ["Owls hunt."]
+    assert all(
+        lines[0] in texts(document, n) for n in range(6, 15) if lines[2] in texts(document, n)
+    )
+
+
+@pytest.mark.parametrize("retraction", ["That claim is simply false.", "The city denies this."])
+def test_a_claim_keeps_the_sentence_that_disowns_it_afterwards(retraction):
+    document = with_sentences(ns("joint-other", "The bridge is unsafe.", retraction))
+    assert texts(document, 7) == []
+    assert " ".join(texts(document, 9)) == document.text
 
 
 @pytest.mark.parametrize("unit", ["sentence", "edu"])
