@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..discourse import Document, Tree
+from ..discourse.scripts import count_unspaced
 from ..formats import Failure
 from ..pipeline.loading import fingerprint, load_pipeline
 
@@ -18,7 +19,6 @@ Item = Document | Failure
 Batch = list[Item]
 
 CPU_BATCH_WORDS, GPU_BATCH_WORDS = 4000, 32000
-# Counting characters also bounds a text that has no spaces.
 _CHARACTERS_A_WORD = 6
 _MAX_DOCUMENTS = 256
 _REMEMBERED_CHARACTERS = 200_000
@@ -35,7 +35,7 @@ def batches(
     batch: Batch = []
     total = 0.0
     for item in items:
-        size = len(item.text) / _CHARACTERS_A_WORD if isinstance(item, Document) else 0
+        size = _length(item.text) / _CHARACTERS_A_WORD if isinstance(item, Document) else 0
         if batch and (total + size > max_words or len(batch) == _MAX_DOCUMENTS):
             yield batch
             batch, total = [], 0
@@ -46,6 +46,11 @@ def batches(
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def _length(text: str) -> int:
+    """In characters. A letter of an unspaced script is a token, and takes a whole word's memory."""
+    return len(text) + (_CHARACTERS_A_WORD - 1) * count_unspaced(text)
 
 
 @dataclass
@@ -67,6 +72,7 @@ class BatchParser:
 
     def __call__(self, batch: Batch) -> Batch:
         """Raises only if the pipeline cannot be loaded."""
+        batch = [self._checked(item) if isinstance(item, Document) else item for item in batch]
         documents = [item for item in batch if isinstance(item, Document)]
         if not documents:
             return batch
@@ -112,15 +118,25 @@ class BatchParser:
         parser = dict(self._nlp.components).get("rst_parser")
         return frozenset(getattr(parser, "relations", ()))
 
+    def _checked(self, document: Document) -> Item:
+        nlp, text = self._nlp, document.text
+        from ..pipeline.parsing import find_refusal
+
+        problem: object
+        if (length := len(text) if len(text) > nlp.max_length else _length(text)) > nlp.max_length:
+            counted = f", counting {_CHARACTERS_A_WORD} for each letter of an unspaced script"
+            problem = (
+                f"the text has {length:,} characters{counted * (length > len(text))}, and the "
+                f"limit is {nlp.max_length:,}: split it into several documents"
+            )
+        elif not (problem := find_refusal(nlp, text)):
+            return document
+        return Failure(document.id, f"{document.id}: {problem}")
+
     def _parse(self, nlp: Language, documents: list[Document]) -> Batch:
         from ..pipeline.parsing import parse_documents
 
         try:
-            if (length := max(len(d.text) for d in documents)) > nlp.max_length:
-                raise ValueError(
-                    f"the text has {length:,} characters, and the limit is "
-                    f"{nlp.max_length:,}: split it into several documents"
-                )
             parsed = parse_documents(nlp, documents, len(documents), keep_nodes=self.keep_nodes)
             return [replace(d, relations=d.relations | self._relations) for d in parsed]
         except Exception as error:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from multiprocessing.context import get_spawning_popen
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from torch import Tensor
 
 from ..kernels import onednn
 from ..kernels.packed import fastest_dtype
+from .alphabet import Alphabet
 from .cache import VectorCache
 from .learned import Settings, load_encoder
 from .model import Encoder
@@ -50,6 +51,10 @@ class FrozenEncoder:
     @property
     def dtype(self) -> torch.dtype:
         return self._load().dtype
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self._load().tokenizer)
 
     @property
     def signature(self) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, cast
 
-from ..api.chunks import chunk
 from ..collection.batches import CPU_BATCH_WORDS, batches
 from ..discourse import Document, Tree
 from ..formats.fields import set_aside
 from ..pipeline.loading import load_pipeline
-from ..views.chunks import Chunk
+from ..views.chunks import Chunk, chunks
 
 # Both libraries call splitters from thread pools, and spaCy's memory zones cannot overlap.
 _PARSING = threading.Lock()
@@ -40,7 +39,8 @@ def chunk_texts(
                 )
         with _PARSING, nlp.memory_zone():
             parsed = list(parse_documents(nlp, batch, len(batch)))
-        yield from (chunk(document, size, length=length, overlap=overlap) for document in parsed)
+        # A text that the pipeline cannot read has no tree, and is cut by its blocks and sentences.
+        yield from (chunks(document, size, length=length, overlap=overlap) for document in parsed)
 
 
 def metadata(own: Mapping[str, Any], piece: Chunk, **more: int) -> dict[str, Any]:

@@ -8,6 +8,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..discourse import Document, Sentence, Tree
+from .architectures.encoder import encoders_before
+from .base import HeadPipe
+from .refusals import Refusal
 from .storage import KEEP_NODES, to_doc, to_document
 
 
@@ -31,6 +34,16 @@ def parse_documents(
             tree = Tree(given.text, tree.edus, tree.branches)
         sentences = [_profiled(sentence, parsed.sentences) for sentence in given.sentences]
         yield replace(given.with_tree(tree), sentences=tuple(sentences) or parsed.sentences)
+
+
+def find_refusal(nlp: Language, text: str) -> Refusal | None:
+    """Why the pipeline would give this text no tree, found without running it."""
+    heads = [component for _, component in nlp.pipeline if isinstance(component, HeadPipe)]
+    for model in () if text.isascii() else encoders_before(nlp):
+        refusal = Refusal.of(text, model.attrs["encoder"])
+        if refusal and any(refusal.binds(head.cfg) for head in heads):
+            return refusal
+    return None
 
 
 def _prepare(nlp: Language, document: Document, keep_nodes: bool) -> Doc:
