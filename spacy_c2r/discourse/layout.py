@@ -6,27 +6,35 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .filler import without_filler
+from .scripts import CLOSERS, HAN_AND_KANA, STOPS, count_words, has_unspaced
+from .scripts import width as columns
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\u2028\u2029]*\S)?")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\u2028\u2029]")
 _QUOTE_MARKS = re.compile(r"(?:>\s*)+")
 # Arrows, shapes, dingbats and the private characters of symbol fonts need no space after them.
 _BULLET = (
-    r"[•‣⁃·∙\u2190-\u21ff\u25a0-\u27bf\ue000-\uf8ff]\ufe0f?|[-–](?=[^\W\d])|o(?:\t|  )"
+    r"[•‣⁃·∙・※①-⒛\u2190-\u21ff\u25a0-\u27bf\ue000-\uf8ff]\ufe0f?|[-–](?=[^\W\d])|o(?:\t|  )"
     r"|[^\w\s.,;:!?…&%=/|$£€<\"'`“”‘’«()\[\]{}]{1,3}\s"
 )
 _NUMBER = (
     r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[IVX]{2,4})[.)]\s|\(?[A-Z]\)\s"
     r"|(?:\d{1,3}\.)+\d{1,3}\s+(?=[A-Z])"
+    rf"|[（(]?[\d一二三四五六七八九十]{{1,3}}(?:[、）．](?!\d)|[.)](?=[{HAN_AND_KANA}]))"
 )
 LIST_MARKER = re.compile(f"{_BULLET}|{_NUMBER}")
-_STOP = re.compile(r"\.(?:\s|$)")
-_CLOSED = re.compile(r"[.!?:…。！？][\"'’”)\]*_]*$")
+_STOP = re.compile(r"\.(?:\s|$)|[。।۔։።]")
+_CLOSED = re.compile(rf"[{STOPS}:：](?:[{CLOSERS}*_]|\s»)*$")
 _PAGE_NUMBER = re.compile(r"[-–\[( ]*(?:page )?\d{1,4}(?: of \d+)?[-–\]) ]*", re.IGNORECASE)
 _NEVER_LAST = re.compile(r"\s(?:the|an?|of|and|or|but|nor|than|whose|its|their|our|your|my)$")
+_AFTER_AN = re.compile(r"[\W\daeiouhAEIOUH]|.[^a-zäöü]")
+_HAN = re.compile(f"[{HAN_AND_KANA}]")
+_GOES_ON = re.compile("[，。、；：！？）」』”的を]")
 _SELDOM_LAST = re.compile(r"\s(?:to|in|on|at|by|for|with|from|as|that|is|are|was|were|had|has)$")
 _WIDEST_WRAP = 160
+_NARROWEST_CASELESS_WRAP = 30
 _LONGEST_HEADING = 6
+_UNSPACED_WORD = 4
 
 
 class Line(NamedTuple):
@@ -49,22 +57,36 @@ class Line(NamedTuple):
 
     @property
     def first_word(self) -> str:
-        return "".join(self.text[:_WIDEST_WRAP].split(maxsplit=1)[:1])
+        word = "".join(self.text[:_WIDEST_WRAP].split(maxsplit=1)[:1])
+        return word[:_UNSPACED_WORD] if has_unspaced(word) else word
+
+    @property
+    def length(self) -> int:
+        """A wide character counts twice."""
+        return max(len(self.text), columns(self.text[: 2 * _WIDEST_WRAP]))
+
+    @property
+    def is_caseless(self) -> bool:
+        letters = [character for character in self.text[:40] if character.isalpha()]
+        return 2 * sum(letter.lower() == letter.upper() for letter in letters) > len(letters)
 
     @property
     def is_short(self) -> bool:
-        return len(self.text.split(maxsplit=_LONGEST_HEADING)) <= _LONGEST_HEADING
+        return count_words(self.text[:1000]) <= _LONGEST_HEADING
 
     @property
     def is_title(self) -> bool:
         words = self.text[:_WIDEST_WRAP].split()
         return 2 * sum(word[0].isupper() for word in words) > len(words) and words[-1][0].isupper()
 
-    @property
-    def dangles(self) -> bool:
-        """Whether it ends as no sentence or heading does."""
-        ending = self.text[-8:]
-        return bool(_NEVER_LAST.search(ending)) or (ending.endswith(",") and len(self.text) > 30)
+    def needs(self, following: Line) -> bool:
+        """Whether it ends in a word that no sentence or heading ends in."""
+        # German headlines end in `an`, as in `Polizei greift an`.
+        is_german = self.text.endswith(" an") and not _AFTER_AN.match(following.text)
+        return bool(_NEVER_LAST.search(self.text[-8:])) and not is_german
+
+    def dangles(self, following: Line) -> bool:
+        return self.needs(following) or (self.text.endswith((*",，、،",)) and self.length > 30)
 
 
 class Style(NamedTuple):
@@ -88,6 +110,8 @@ def find_lines(text: str) -> Iterator[Line]:
         breaks = max(len(_LINE_END.findall(text, end, start)), text[end:start].count("<"))
         marks = quoted[0] if (quoted := _QUOTE_MARKS.match(line)) else ""
         is_indented = text[start - 1 : start] in (" ", "\t")
+        # Chinese and Japanese paragraphs open with ideographic spaces, and often no blank line.
+        breaks += text[start - 1 : start] == "\u3000"
         end = match.end()
         yield Line(
             start, end, line[len(marks) :], was_blank or breaks > 1, is_indented, marks.count(">")
@@ -130,10 +154,16 @@ def _goes_on(first: Line, line: Line, following: Line, style: Style, is_stopless
     wrapped = style.width is not None and _is_full(line, following, style.width)
     if following.is_item:
         return wrapped and not (first.is_item or line.is_closed)
-    if line.dangles or (first.is_item and following.is_indented and not first.is_indented):
+    if line.dangles(following) or (
+        first.is_item and following.is_indented and not first.is_indented
+    ):
         return True
     if line.is_closed:
-        return wrapped or (style.soft_breaks and not line.text.endswith(":") and not first.is_item)
+        return wrapped or (
+            style.soft_breaks and not line.text.endswith((":", "：")) and not first.is_item
+        )
+    if _HAN.search(line.text[-8:]) and not is_stopless and _is_unfinished(first, line, following):
+        return True
     if not following.text[:1].islower():
         runs_on = style.soft_breaks or bool(_SELDOM_LAST.search(line.text[-8:]))
         return wrapped or (runs_on and not line.is_short and not first.is_item)
@@ -142,6 +172,14 @@ def _goes_on(first: Line, line: Line, following: Line, style: Style, is_stopless
         # Messages are typed without capitals or stops, and the longest only seems to be wrapped.
         return wrapped and (style.is_filled or bool(_STOP.search(f"{line.text} {following.text}")))
     return not (line is first and _is_heading(line, following))
+
+
+def _is_unfinished(first: Line, line: Line, following: Line) -> bool:
+    """For Chinese or Japanese that ends in no stop. A headline may hold a comma too."""
+    if line.text.endswith(("，", "、")) or "。" in line.text or _GOES_ON.match(following.text):
+        return True
+    is_clause = line is not first or re.search("[，、]", line.text)
+    return bool(is_clause) and not first.is_item and following.length <= 1.5 * line.length
 
 
 def _is_heading(line: Line, following: Line) -> bool:
@@ -158,23 +196,23 @@ def _spans_gap(first: Line, line: Line, following: Line) -> bool:
         return False
     if first.text[:1].islower():
         return False
-    if line is first and (line.is_short or line.is_title) and not line.dangles:
+    if line is first and (line.is_short or line.is_title) and not line.dangles(following):
         return False
     word = following.first_word
     if word[:1].islower() and word.islower():
         is_label = bool(re.search(r"[/@:]|\w\.\w", word))
         return not is_label and (line.text[-1:].isalnum() or line.text.endswith((",", "-")))
-    return not line.is_short and bool(_NEVER_LAST.search(line.text[-8:]))
+    return not line.is_short and line.needs(following)
 
 
 def _is_full(line: Line, following: Line, width: int) -> bool:
     # The slack allows for proportional fonts, and for wrapping that evens out the lines.
-    return len(line.text) + 1 + len(following.first_word) > 0.85 * width
+    return line.length + 1 + len(following.first_word) > 0.85 * width
 
 
 def find_wrapping(lines: Sequence[Line]) -> Style:
     broken = [(a, b) for a, b in pairwise(lines) if b.text and not b.after_blank]
-    lengths = sorted(len(line.text) for line, _ in broken if " " in line.text)
+    lengths = sorted(a.length for a, _ in broken if " " in a.text or has_unspaced(a.text))
     if not lengths:
         return Style()
     width = lengths[len(lengths) * 95 // 100]
@@ -183,6 +221,11 @@ def find_wrapping(lines: Sequence[Line]) -> Style:
     # A heading or a list item may fill a line too, but the next one does not go on in lower case.
     continued = sum(not after.text[0].isupper() and not after.is_item for after in open_ended)
     evidence = continued >= len(full) / 4 or (len(open_ended) > len(full) / 2 and width >= 60)
+    if 2 * sum(after.is_caseless for _, after in full) > len(full):
+        # With no capitals to go by, a heading differs only in being shorter than what follows.
+        n_over = sum(after.length > 1.15 * width for _, after in broken)
+        is_prose = len(open_ended) > 2 and any(_STOP.search(line.text) for line, _ in full)
+        evidence &= (is_prose or width >= _NARROWEST_CASELESS_WRAP) and n_over <= len(broken) / 10
     if not (full and evidence and width <= _WIDEST_WRAP):
         return Style()
     return Style(width, is_filled=len(full) >= max(3, 0.75 * len(broken)) and width > 45)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import ceil
 
@@ -38,14 +38,17 @@ _TRAILING = (
 CLUSTER = f"[เ-ไເ-ໄ]?[{UNSPACED}](?:[\u1039\u17d2][{_ABUGIDAS}]|[{_TRAILING}]){{0,30}}"
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_SOLID = re.compile(f"[{UNSPACED}{WIDE_PUNCTUATION}]")
 _CLUSTER = re.compile(CLUSTER)
 _HAN_AND_KANA = re.compile(f"[{HAN_AND_KANA}]")
 _CLOSED = re.compile(rf"[{STOPS}][\s{CLOSERS}{INVISIBLE}*_]*$")
-_WRAP = re.compile(
-    rf"(?<=[{UNSPACED}{WIDE_PUNCTUATION}])[ \t]*\r?\n[ \t]*(?=\S)"
-    rf"|(?<=\S)[ \t]*\r?\n[ \t]*(?=[{UNSPACED}{WIDE_PUNCTUATION}])"
+_TIGHT = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
+_SOLID = re.compile(_TIGHT)
+_BREAK, _NEUTRAL = r"[ \t]*\r?\n[ \t]*", r"[\d“”‘’…—]"
+WRAP = re.compile(
+    rf"(?<={_TIGHT}){_BREAK}(?={_TIGHT}|{_NEUTRAL})|(?<={_NEUTRAL}){_BREAK}(?={_TIGHT})"
+    rf"|(?<=[{WIDE_PUNCTUATION}]){_BREAK}(?=\S)"
 )
+_HAN_PAIR = re.compile(f"[{HAN_AND_KANA}]( ?)(?=[{HAN_AND_KANA}])")
 _ENDS_SOLID = re.compile(f"[{HAN_AND_KANA}{WIDE_PUNCTUATION}][”’…—]*$")
 _STARTS_SOLID = re.compile(f"[“‘…—]*[{HAN_AND_KANA}{WIDE_PUNCTUATION}]")
 _HAN_PER_WORD, _CLUSTERS_PER_WORD = 1.7, 2.5
@@ -83,7 +86,7 @@ def is_closed(text: str) -> bool:
 
 def unwrap(text: str) -> str:
     """Without the line breaks inside unspaced text, which stand for no space."""
-    return text if text.isascii() else _WRAP.sub("", text)
+    return text if text.isascii() else WRAP.sub("", text)
 
 
 def one_line(text: str) -> str:
@@ -91,13 +94,27 @@ def one_line(text: str) -> str:
     return " ".join(unwrap(text).split())
 
 
-def joint(before: str, after: str) -> str:
-    """What goes between two clauses: a space, or in Chinese and Japanese nothing."""
-    return "" if _ENDS_SOLID.search(before[-4:]) or _STARTS_SOLID.match(after) else " "
+def is_tokenised(text: str) -> bool:
+    """Whether Chinese or Japanese has had spaces put between its words, as in a treebank."""
+    gaps = _HAN_PAIR.findall(text)
+    return gaps.count(" ") > len(gaps) / 5
+
+
+def joints(parts: Sequence[str]) -> list[str]:
+    """What goes before each clause of a text: a space, or in Chinese and Japanese nothing."""
+    text = "\n".join(parts)
+    is_tight = not text.isascii() and len(_HAN_AND_KANA.findall(text)) > len(text) / 4
+    is_tight = is_tight and not is_tokenised(text)
+    inner = (
+        "" if is_tight and (_ENDS_SOLID.search(before[-4:]) or _STARTS_SOLID.match(after)) else " "
+        for before, after in pairwise(parts)
+    )
+    return ["", *inner][: len(parts)]
 
 
 def join_texts(parts: Iterable[str]) -> str:
-    return "".join((a and joint(a, b)) + b for a, b in pairwise(["", *filter(None, parts)]))
+    texts = [part for part in parts if part]
+    return "".join(joint + text for joint, text in zip(joints(texts), texts, strict=True))
 
 
 def width(text: str) -> int:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .offsets import check_ranges
+from .scripts import joints, one_line
 
 NUCLEARITIES = ("NS", "SN", "NN")
 _MAX_INDENT = 40
@@ -73,13 +74,14 @@ class Tree:
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], branches: Iterable[Branch] = ()) -> Tree:
-        """Build a tree whose text is the EDUs' texts, trimmed and joined by spaces."""
+        """Build a tree whose text is the EDUs' texts, trimmed and spaced as its script is."""
         trimmed = [text.strip() for text in texts]
-        edus, start = [], 0
-        for text in trimmed:
-            edus.append(Edu(start, start + len(text)))
-            start += len(text) + 1
-        return cls(" ".join(trimmed), edus, branches)
+        pieces, edus, end = [], [], 0
+        for joint, text in zip(joints(trimmed), trimmed, strict=True):
+            end += len(joint) + len(text)
+            edus.append(Edu(end - len(text), end))
+            pieces += joint, text
+        return cls("".join(pieces), edus, branches)
 
     def with_spans(self, span_at: Callable[[int, int], Any]) -> Tree:
         """The same tree, whose nodes get their `span` from character offsets by `span_at`."""
@@ -117,7 +119,7 @@ class Tree:
             yield from root.walk()
 
     def _identity(self) -> tuple[Any, ...]:
-        words = tuple(" ".join(text.split()) for text in self.edu_texts)
+        words = tuple(map(one_line, self.edu_texts))
         return words, tuple(branch[:-1] for branch in self.branches)
 
     def __eq__(self, other: object) -> bool:
@@ -247,8 +249,7 @@ class Node:
 
 def _printable(text: str) -> str:
     """One line, with no control character for a terminal to act on."""
-    line = " ".join(text.split())
-    return line.translate(dict.fromkeys([*range(32), *range(127, 160)], "\ufffd"))
+    return one_line(text).translate(dict.fromkeys([*range(32), *range(127, 160)], "\ufffd"))
 
 
 def _index_branches(branches: Iterable[Branch], n_edus: int) -> dict[tuple[int, int], Branch]:

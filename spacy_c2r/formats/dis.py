@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..discourse import Branch, Edu, Node, Tree
 from ..discourse.offsets import trim
+from ..discourse.scripts import joints
 from .nesting import Extent, nest
 from .text import decode, one_line
 
@@ -152,11 +153,12 @@ def _join(node: _Open, branches: list[Branch]) -> Extent:
 
 def _with_paragraphs(texts: list[str], branches: list[Branch]) -> Tree:
     pieces, edus, offset = [], [], 0
-    for text in texts:
+    after = [*joints([text.strip() for text in texts])[1:], ""]
+    for text, joint in zip(texts, after, strict=False):
         piece = text.strip().replace(PARAGRAPH_MARK, "\n\n")
         piece = _ENTITY.sub(lambda match: _ENTITIES[match[0]], piece)
         start, end = trim(piece, 0, len(piece))
         edus.append(Edu(offset + start, offset + end))
-        pieces.append(piece if end < len(piece) else f"{piece} ")
+        pieces.append(piece if end < len(piece) else piece + joint)
         offset += len(pieces[-1])
     return Tree("".join(pieces).rstrip(), edus, branches)

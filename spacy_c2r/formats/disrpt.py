@@ -8,6 +8,7 @@ from typing import Any
 
 from ..discourse import Document, Edu, Sentence, Tree
 from ..discourse.offsets import Range, trim
+from ..discourse.scripts import CLUSTER, is_tokenised
 from . import conllu
 from .conllu import Passage, Token
 from .failure import Failure
@@ -52,8 +53,8 @@ def edus(passage: Passage) -> list[Edu]:
 def dumps(document: Document, *, sentences: bool = True, tag: str | None = None) -> str:
     """The source's own tokens, if it had any, since the task's scorer compares token by token.
 
-    Otherwise the text is split at white space and at the starts of EDUs and sentences. `tag` is a
-    key of TAGS: by default the source's, or the latest.
+    Otherwise the text is split at white space, round each letter of an unspaced script, and at the
+    starts of EDUs and sentences. `tag` is a key of TAGS: by default the source's, or the latest.
     """
     lines, passage = _source(document)
     used = {note for token in passage.tokens for word in token.words for note in word.notes}
@@ -107,6 +108,8 @@ def _fits(passage: Passage, is_conllu: bool, sentences: Sequence[Sentence]) -> b
 def _split(document: Document, sentences: Sequence[Sentence]) -> list[Token]:
     text = document.text
     edges = {edge for word in re.finditer(r"\S+", text) for edge in word.span()}
+    if not is_tokenised(text):
+        edges.update(edge for letter in re.finditer(CLUSTER, text) for edge in letter.span())
     edges.update(edu.start for edu in document.tree.edus)
     edges.update(sentence.start for sentence in sentences)
     tokens = []

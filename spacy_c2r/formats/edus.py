@@ -1,17 +1,22 @@
 """Plain text with one EDU a line."""
 
 from ..discourse import Edu, Tree
+from ..discourse.scripts import joints
 from .text import one_line, split_lines
 
 
 def loads(data: str | bytes) -> Tree:
     """A blank line ends a paragraph."""
+    lines = [line.strip() for line in split_lines(data)]
+    between = iter(joints([line for line in lines if line]))
     pieces, edus, start, gap = [], [], 0, ""
-    for line in map(str.strip, split_lines(data)):
+    for line in lines:
         if line:
+            joint = next(between)
+            gap = gap or joint
             edus.append(Edu(start + len(gap), start + len(gap) + len(line)))
             pieces += [gap, line]
-            start, gap = edus[-1].end, " "
+            start, gap = edus[-1].end, ""
         elif edus:
             gap = "\n\n"
     return Tree("".join(pieces), edus)

@@ -7,6 +7,7 @@ from typing import Self
 
 from ..discourse import Tree
 from ..discourse.offsets import trim
+from ..discourse.scripts import WRAP
 from .nesting import Extent
 from .text import one_line
 
@@ -30,7 +31,8 @@ class Numbering:
     @classmethod
     def as_written(cls, tree: Tree) -> Self:
         """The writers turn each run of tabs, spaces and line breaks into one space."""
-        spaced = re.sub(r"\s", lambda match: one_line(match[0]), tree.text)
+        unwrapped = WRAP.sub(lambda match: "_" * len(match[0]), tree.text)
+        spaced = re.sub(r"\s", lambda match: one_line(match[0]), unwrapped)
         word = re.compile("[^ ]+")
         return cls([m.span() for edu in tree.edus for m in word.finditer(spaced, *edu[:2])])
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from ..discourse.scripts import unwrap
+
 MAX_BYTES = 32 * 2**20
 TOO_LARGE = f"is over the limit of {MAX_BYTES // 2**20} MiB for one document"
 _BREAKS = re.compile("[ \t\n\r\f\v\x1c-\x1f\x85\u2028\u2029]+")
@@ -54,8 +56,8 @@ def split_lines(data: str | bytes) -> list[str]:
 
 
 def one_line(text: str) -> str:
-    """Replace tabs and line breaks with a space. No-break spaces are text, and stay."""
-    return _BREAKS.sub(" ", text).replace("\0", "\ufffd")
+    """Replace tabs and line breaks with a space, if the script has them. No-break spaces stay."""
+    return _BREAKS.sub(" ", unwrap(text)).replace("\0", "\ufffd")
 
 
 def printable(value: object) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..discourse import Block
 from ..discourse.layout import LIST_MARKER
+from ..discourse.scripts import HAN_AND_KANA
 from .words import Mask, Words
 
 _OPENING_MARKS = re.compile(rf"(?:>\s*)*(?:#{{1,6}}\s+)?(?:{LIST_MARKER.pattern})?\s*")
@@ -33,6 +34,12 @@ _SAID_ON_DAY = re.compile(
     r"(\s+(?:late |early )?(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?: morning| night)?\s+)"
     r"(?=(?:that|the|an?|he|she|it|they|his|her|its|their|there)\s+[^\W\d])"
 )
+# These stops end nothing but sentences, unlike a full stop.
+_PLAIN_STOP = re.compile(rf"(?:。(?=[{HAN_AND_KANA}“「『])|[।॥۔։።។။]\s+(?=[^\W\d]))")
+_NEVER_FIRST = re.compile(
+    r"[，。、；：！？）」』】》〉〕؟،؛۔।॥։።፣፤។။ぁぃぅぇぉっゃゅょァィゥェォッャュョー々]|»(?<=\s»)(?!\w)"
+)
+_NEVER_LAST = re.compile(r"[（「『【《〈〔]|«(?<!\S«)\s")
 
 Extent = tuple[int, int]
 
@@ -67,6 +74,10 @@ def find_boundaries(words: Words) -> Boundaries:
         unbroken.append((start if before.endswith(",") else start - 1, end))
         if before.endswith((".", "!", "?")) and text[end : end + 1].isalnum():
             starts.append(end)
+    if not text.isascii():
+        starts += [stop.end() for stop in _PLAIN_STOP.finditer(text)]
+        unbroken += [(mark.start() - 1, mark.end()) for mark in _NEVER_FIRST.finditer(text)]
+        unbroken += [(mark.start(), mark.end() + 1) for mark in _NEVER_LAST.finditer(text)]
 
     enclosed = _inside(words, (block[:2] for block in blocks if not block.is_prose))
     sentences = words.mask([0, *block_starts]) | (words.mask(starts) & ~enclosed)

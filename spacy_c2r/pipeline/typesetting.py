@@ -10,6 +10,7 @@ from ..discourse.scripts import (
     WIDE_PUNCTUATION,
     has_unspaced,
     is_solid,
+    is_tokenised,
 )
 from ..encoder.passage import SEAM, Passage, join, typeset
 
@@ -39,7 +40,7 @@ def _set_solid(passage: Passage, words: Sequence[str], gaps: Sequence[str]) -> P
     text, starts, ends, _ = passage
     forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     joints = [text[end:start] for end, start in zip(ends, [*starts[1:], len(text)], strict=True)]
-    is_tokenised = _is_tokenised(forms, gaps)
+    was_tokenised = is_tokenised(text)
     solid = [is_solid(word) for word in words]
     is_mostly_solid = sum(solid) > len(words) / 2
     near = [any(solid[max(0, index - 2) : index + 3]) for index in range(len(words))]
@@ -49,7 +50,7 @@ def _set_solid(passage: Passage, words: Sequence[str], gaps: Sequence[str]) -> P
         pair, gap = forms[index][-1:] + forms[index + 1][:1], gaps[index]
         if gap == "\n\n":
             joints[index] = " "
-        elif not joints[index] or _is_idle(pair, is_tokenised or gap == "\n", is_mostly_solid):
+        elif not joints[index] or _is_idle(pair, was_tokenised or gap == "\n", is_mostly_solid):
             joints[index] = SEAM if _SEAM.match(pair) else ""
     letters = [has_unspaced(word) for word in words]
     inner = [index for index in range(1, len(words)) if letters[index - 1] and letters[index]]
@@ -64,13 +65,3 @@ def _is_idle(pair: str, is_incidental: bool, is_mostly_solid: bool) -> bool:
     # Some writers space Latin words and numbers off from Chinese, and most do not.
     is_mixed = is_mostly_solid and n_solid == 1 and _HAN.search(pair)
     return bool(is_mixed or _WIDE.search(pair))
-
-
-def _is_tokenised(forms: Sequence[str], gaps: Sequence[str]) -> bool:
-    """Whether Chinese or Japanese has had spaces put between its words, as in a treebank."""
-    inner = [
-        gap == " "
-        for before, after, gap in zip(forms, forms[1:], gaps, strict=False)
-        if _HAN.match(before) and _HAN.match(after)
-    ]
-    return sum(inner) > len(inner) / 3

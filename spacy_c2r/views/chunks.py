@@ -8,13 +8,15 @@ from typing import Any
 
 from ..discourse import Document
 from ..discourse.blocks import Block
+from ..discourse.scripts import CLUSTER, COMBINING, UNSPACED, WIDE_PUNCTUATION
 from . import cuts
-from .excerpts import UNSPACED, Excerpt, check_budget
+from .excerpts import Excerpt, check_budget
 from .packing import Piece, pack
 from .sections import Section, section_at, sections
 
 MAX_TOKENS = 200
-TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
+TOKEN = re.compile(rf"{CLUSTER}|(?:[^\W{UNSPACED}][{COMBINING}\u200c\u200d]*)+|\S")
+_AFTER_PAUSE = re.compile(rf"(?<=[，、；：。！？])[^{WIDE_PUNCTUATION}”’]")
 _BEFORE_BLANK = 1e-5
 _MOST_OVERLAP = 0.5  # of the budget
 
@@ -155,7 +157,8 @@ class _Cutter:
     def _split(self, tokens: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int, float, float]]:
         """The start, end, share and cost of each token, or of its characters if it is too long."""
         for start, end in tokens:
-            cost = cuts.IN_EDU if self.text[start - 1].isspace() else cuts.IN_WORD
+            is_gap = self.text[start - 1].isspace() or _AFTER_PAUSE.match(self.text, start)
+            cost = cuts.IN_EDU if is_gap else cuts.IN_WORD
             if (share := self.share(start, end)) <= 1:
                 yield start, end, share, cost
                 continue

@@ -9,8 +9,10 @@ from html import escape
 from ..formats.rs3_xml import NOT_XML
 from ..formats.text import printable
 
-_NEVER_FIRST = ",.;:?!)，。、；：？！）》」』】”’…"
-_NEVER_LAST = "（《「『【“‘"
+_NEVER_FIRST = (
+    ",.;:?!)，。、；：？！）》」』】”’…»〉〕・ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョะาำๆ"
+)
+_NEVER_LAST = "（《「『【“‘«〈〔เแโใไ"
 
 
 def displayable(value: object) -> str:
@@ -44,7 +46,7 @@ def wrap(text: str, max_width: float, font_size: float) -> list[str]:
             opportunity = index
         used += _ems(character) * font_size
         while used > max_width and character != " " and index > start:
-            end = opportunity if opportunity > start else index
+            end = opportunity if opportunity > start else _letter_start(text, start, index)
             lines.append(text[start:end].rstrip())
             start, used = end, width(text[end : index + 1], font_size)
     return [*lines, text[start:]]
@@ -55,6 +57,15 @@ def is_right_to_left(text: str, default: bool = False) -> bool:
     directions = Counter(map(unicodedata.bidirectional, text[:2000]))
     excess = directions["R"] + directions["AL"] - directions["L"]
     return excess > 0 if excess else default
+
+
+def _letter_start(text: str, first: int, index: int) -> int:
+    """The last place up to `index` that parts no letter from its vowels or marks."""
+    for place in range(index, max(first, index - 6), -1):
+        is_mark = unicodedata.category(text[place])[0] == "M" or text[place] in _NEVER_FIRST
+        if not is_mark and text[place - 1] not in _NEVER_LAST:
+            return place
+    return index
 
 
 def _may_break(before: str, after: str) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..discourse.content_types import CONTENT_TYPES
+from ..discourse.scripts import width
 from . import wording
 from .arrangement import Arrangement, Gap, Row, is_doubtful
 from .line_wrapping import escaped
@@ -17,7 +18,7 @@ from .sentences import sentence_ranges
 # To stay quick, a long text is laid out only where it is in view, a paragraph at a time. Its long
 # paragraphs are divided for that, between sentences if they can be.
 _LONG_TEXT, _LONG_PARAGRAPH = 500, 40  # rows
-_FEWEST_IN_A_LINE = 6  # characters
+_FEWEST_IN_A_LINE = 6  # columns
 _SYMBOLS = {"unit": "1", "arrow": "↑↓", "equal": "=", "main": "★", "doubtful": "?"}
 # The script reveals these, so that they are absent wherever scripts do not run.
 _CONTROLS = (
@@ -97,7 +98,7 @@ def _paragraphs(arrangement: Arrangement) -> Iterator[str]:
 
 def _row(row: Row, space: str) -> str:
     text = "\n".join(map(escaped, row.lines))
-    most_lines = sum(len(line) // _FEWEST_IN_A_LINE + 1 for line in row.lines) + 3
+    most_lines = sum(width(line) // _FEWEST_IN_A_LINE + 1 for line in row.lines) + 3
     classes = _classes("edu", row.mark, row.is_main and "main", len(row.lines) > 1 and "verbatim")
     direction = _direction(row.is_right_to_left)
     content_type = wording.type_label(row)

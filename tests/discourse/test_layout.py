@@ -58,3 +58,33 @@ def test_paragraphs_start_at_the_marks(marked):
 
 def test_wrapped_text_in_lower_case_is_one_paragraph():
     assert len(find_blocks(textwrap.fill(PARAGRAPHS[1].lower().replace(".", " ") * 2, 60))) == 1
+
+
+UNSPACED = [
+    "港口新闻",
+    "渡轮今天晚点了两个小时，因为海上起了很大的风暴。乘客们只好在码头等候，直到天黑才上船。" * 2,
+    "一、带上外套",
+    "二、带些面包",
+    "船上出售车票。",
+]
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\r\n\u3000\u3000"])
+@pytest.mark.parametrize("width", [10, 18, 25, 36, 1000])
+def test_unspaced_text_has_the_same_paragraphs_in_every_layout(between, width):
+    text = between.join(textwrap.fill(paragraph, width) for paragraph in UNSPACED)
+    assert [text[b.start : b.end].replace("\n", "") for b in find_blocks(text)] == UNSPACED
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["تأخر العبارة بسبب العاصفة اليوم", "تأخرت العبارة ساعتين لأن العاصفة هبت على الميناء."],
+        ["폭풍으로 여객선 지연", "폭풍 때문에 배가 늦었다."],
+        ["नाव देर से आई।", "लोग घाट पर बैठे रहे।"],
+        ["Reederei kündigt für den Sommer mehr Fahrten an", "Die Fähre fährt öfter."],
+    ],
+)  # fmt: skip
+def test_lines_in_other_languages_stay_apart(lines):
+    text = "\n".join(lines)
+    assert [text[b.start : b.end] for b in find_blocks(text)] == lines
