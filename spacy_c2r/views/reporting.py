@@ -39,6 +39,8 @@ _TAG_INSIDE = re.compile(
 )
 _CITES_FIRST = re.compile(r"(According\s+to\s[^,]{1,100},)\s+(?=(?:\S+\s+){3})")
 _INTERRUPTION = re.compile(r"(?!and |but |as )(?:\w+ ){1,5}(?:said|says|wrote|added),")
+_DATED_TAG = re.compile(r" (?:said|reported|announced|wrote) (?:on )?[A-Z]\w+day[,.]$")
+_QUOTED_AS = re.compile(r"\squoted\s+(?:[^\s,]+\s+){0,8}?as(?:\s+saying)?(?=\s+\S)")
 _SHORTEST_CLAUSE = 4
 
 
@@ -97,7 +99,11 @@ def _between_clauses(clauses: Clauses, index: int) -> Report | None:
     """A reporting clause that the parser joined to its neighbour by some other relation."""
     words, (first, last) = clauses.words[index], clauses.sentence_of[index]
     is_last, cites = index + 1 == last, words[:2] == ["according", "to"]
-    is_tag = words[0] in ("said", "says") or (is_last and (cites or words[-1] in TAG_VERBS))
+    is_tag = (
+        words[0] in ("said", "says")
+        or (is_last and (cites or words[-1] in TAG_VERBS))
+        or _DATED_TAG.search(clauses.texts[index][-40:])
+    )
     is_set_off = index > first and _ENDS_REPORT.search(clauses.texts[index - 1][-6:])
     source = clauses.offsets(index, index + 1)
     if not is_last and ((cites and index == first) or _introduces(clauses, index)):
@@ -130,6 +136,8 @@ def _in_clause(clauses: Clauses, index: int) -> Report | None:
     if _QUOTING.isdisjoint(words) or words[0] in _NO_SOURCE:
         return None
     end = clauses.edus[report_end(clauses, index + 1) - 1].end
+    if "quoted" in words and (match := _QUOTED_AS.search(text, edu.start, edu.end)):
+        return Report((edu.start, match.end()), trim(text, match.end(), end), False, _UNLABELLED)
     matches = list(WORD.finditer(text, edu.start, edu.end))
     place = next((at for at, match in enumerate(matches[:-2]) if match[0] in _QUOTING), None)
     if place is None:
@@ -182,8 +190,9 @@ def is_denial(words: list[str], labelled: bool = False) -> bool:
     for boundary in ("and", "but"):
         if boundary in before:
             before = before[before.index(boundary) :]
-    is_negated = "only" not in before and any(
-        cues.is_negation(word) or word in cues.REFUSAL for word in before
+    is_negated = words[0] == "few" or (
+        "only" not in before
+        and any(cues.is_negation(word) or word in cues.REFUSAL for word in before)
     )
     return is_against != is_negated or (labelled and not is_against)
 

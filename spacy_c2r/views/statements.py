@@ -161,7 +161,7 @@ def _completed(clauses: Clauses, source: Extent, content: Extent) -> Extent:
     if source[1] == last and content[1] == source[0] and first < source[0]:
         is_shared = any(not TAG_VERBS.isdisjoint(w) for w in clauses.words[first : content[0]])
         return content if is_shared else (first, content[1])
-    if source[1] == content[0] and content[1] <= last:
+    if content[0] <= source[1] < content[1] <= last:
         return content[0], report_end(clauses, content[1])
     return content
 

@@ -23,6 +23,7 @@ def rows(document):
         ("The mayor never said", True),
         ("She doesn’t believe", True),
         ("Nobody claimed", True),
+        ("Few experts believe", True),
         ("He rejected claims", True),
         ("The firm refused to confirm", True),
         ("The mayor did not deny", False),
@@ -108,6 +109,7 @@ def test_a_source_at_the_end_covers_its_sentence_but_not_the_dateline():
         ("The board dismissed its clerk.", []),
         ("It dismissed the claims.", [("It dismissed", "the claims.", True)]),
         ("He called on them to resign.", [("He called", "on them to resign.", False)]),
+        ("Li was quoted as backing it.", [("Li was quoted as", "backing it.", False)]),
         ("There are fresh calls for a vote.", []),
         ("He said on Monday it was safe.", [("He said on Monday", "it was safe.", False)]),
         ('"It is calm," the pilot said.', [("the pilot said.", '"It is calm,"', False)]),
@@ -119,6 +121,11 @@ def test_a_source_at_the_end_covers_its_sentence_but_not_the_dateline():
 def test_reports_inside_one_clause(text, expected):
     found = statements(Tree.from_texts([text]))
     assert [(row.source.text, row.content.text, row.denied) for row in found] == expected
+
+
+def test_a_dated_tag_needs_no_label_and_need_not_end_its_sentence():
+    tree = nn("joint-other", "The port will shut,", "the paper reported Monday,", "a first.")
+    assert rows(tree) == [("the paper reported Monday,", "The port will shut,")]
 
 
 def test_a_sentence_reports_what_it_announces():
