@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from ..discourse import Branch, Document, Edu, Tree
+from ..discourse.scripts import joints
 from . import rs3_xml, rs4
 from .nesting import Extent, nest
 from .rs3_xml import clean
@@ -210,13 +211,14 @@ def _join(contents: list[str]) -> tuple[str, list[Edu]]:
     is_framed = all(_FRAMED.fullmatch(content) for content in contents if content.strip())
     edus: list[Edu] = []
     pieces, gap = [], ""
+    between = joints([text for content in contents if (text := content.strip())])
     for content in contents:
         if not (text := content.strip()):
             gap += content
             continue
         before, _, after = content.partition(text)
         n_breaks = (gap + before).count("\n") - 2 * is_framed
-        pieces += [("\n" * min(n_breaks, 2) or " ") if edus else "", text]
+        pieces += [("\n" * min(n_breaks, 2) or between[len(edus)]) if edus else "", text]
         start = edus[-1].end + len(pieces[-2]) if edus else 0
         edus.append(Edu(start, start + len(text)))
         gap = after
