@@ -24,7 +24,10 @@ def document_of(doc: Doc | Stored) -> Document:
             raise TypeError(f"expected a parsed Doc, as from nlp(text), not {type(doc).__name__}")
         document = to_document(doc)
     if not document.tree.edus and document.blocks:
-        raise ValueError("this text is not parsed: run it through a pipeline such as en_c2rnet")
+        raise ValueError(
+            "this text is not parsed: run it through a pipeline such as en_c2rnet, "
+            "or xx_c2rnet for other languages"
+        )
     return document
 
 

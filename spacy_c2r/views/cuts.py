@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..discourse import Document
 from ..discourse.blocks import Block
+from ..discourse.scripts import is_closed
 from .sentences import sentence_ranges
 
 # A cut between sentences costs 1 at most. Each of these is a last resort before the next.
@@ -14,7 +15,6 @@ AFTER_LEAD_IN, IN_SENTENCE, IN_EDU, IN_WORD, AFTER_HEADING, IN_TOKEN = 2.0, 1e1,
 _BETWEEN_TREES, _WITHOUT_TREE = 1e-3, 0.25
 _AT_BLOCK = 0.25  # a factor
 _LONGEST_TITLE = 100  # characters
-_CLOSED = re.compile(r"[.!?…。！？؟][\s\"'”’»」)\]*_]*$")
 _LINE = re.compile(r"\S[^\n\r]*")
 
 
@@ -71,5 +71,5 @@ def _leads_in(text: str, block: Block) -> bool:
     """Whether it ends in a colon, or looks like a heading in a text that does not mark them."""
     words = text[block.start : block.end]
     is_short = block.kind == "paragraph" and len(words) <= _LONGEST_TITLE
-    is_title = is_short and any(map(str.isalnum, words)) and not _CLOSED.search(words)
-    return is_title or (block.is_prose and words.endswith(":"))
+    is_title = is_short and any(map(str.isalnum, words)) and not is_closed(words)
+    return is_title or (block.is_prose and words.endswith((":", "：")))

@@ -3,9 +3,6 @@
 from numbers import Integral
 from typing import NamedTuple
 
-# Chinese and Japanese have no spaces, so each of these characters counts by itself.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-
 
 class Excerpt(NamedTuple):
     """A piece of a stored document. It has the names that a spaCy Span has."""
