@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
 
 from ..discourse.scripts import STOPS, has_unspaced
-from ..encoder.alphabet import script_of
+from ..encoder.alphabet import Alphabet, script_of
 
 # Sizes are in letters, of which one in an unspaced script says as much as three.
 _UNSPACED_WEIGHT, _FEWEST_FOREIGN, _FEW_WORDS, _LONGEST_SENTENCE = 3, 5, 20, 300
@@ -13,7 +12,7 @@ _CLAUSE = re.compile(r"(?<!\S)[A-Za-z]+,? [a-z]+\b")
 _STOP = re.compile(f"[{STOPS}]|\n\n")
 
 
-def foreign_script(text: str, alphabet: Container[str]) -> str | None:
+def foreign_script(text: str, alphabet: Alphabet) -> str | None:
     """The script of most of the text's words, if they have letters that `alphabet` lacks."""
     if text.isascii():
         return None
