@@ -93,12 +93,14 @@ class Style(NamedTuple):
     """How a text breaks its lines.
 
     `width` is what it was wrapped to, if it was; `is_filled`, whether most of many lines reach it.
-    With `soft_breaks`, a line may end between two sentences of a paragraph.
+    With `soft_breaks`, a line may end between two sentences of a paragraph. If most characters
+    are wide, `is_wide`, the lines may have been cut by a count of them.
     """
 
     width: int | None = None
     is_filled: bool = False
     soft_breaks: bool = False
+    is_wide: bool = False
 
 
 def find_lines(text: str) -> Iterator[Line]:
@@ -151,7 +153,10 @@ def _goes_on(first: Line, line: Line, following: Line, style: Style, is_stopless
         return _spans_gap(first, line, following)
     if following.quote_depth > line.quote_depth:
         return False
-    wrapped = style.width is not None and _is_full(line, following, style.width)
+    wrapped = style.width is not None and (
+        _is_full(line, following, style.width)
+        or (style.is_wide and len(line.text) + 2 >= style.width / 2)
+    )
     if following.is_item:
         return wrapped and not (first.is_item or line.is_closed)
     if line.dangles(following) or (
@@ -228,4 +233,6 @@ def find_wrapping(lines: Sequence[Line]) -> Style:
         evidence &= (is_prose or width >= _NARROWEST_CASELESS_WRAP) and n_over <= len(broken) / 10
     if not (full and evidence and width <= _WIDEST_WRAP):
         return Style()
-    return Style(width, is_filled=len(full) >= max(3, 0.75 * len(broken)) and width > 45)
+    is_filled = len(full) >= max(3, 0.75 * len(broken)) and width > 45
+    is_wide = sum(a.length for a, _ in full) > 1.5 * sum(len(a.text) for a, _ in full)
+    return Style(width, is_filled, is_wide=is_wide)

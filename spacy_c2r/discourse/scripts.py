@@ -79,6 +79,10 @@ def count_unspaced(text: str) -> int:
     return 0 if text.isascii() else _CLUSTER.subn("", text)[1]
 
 
+def is_mostly_unspaced(text: str) -> bool:
+    return count_unspaced(text) > len(text) / 4
+
+
 def is_closed(text: str) -> bool:
     """Whether it ends in a stop, and any marks that close after one."""
     return bool(_CLOSED.search(text[-100:]))
@@ -103,8 +107,7 @@ def is_tokenised(text: str) -> bool:
 def joints(parts: Sequence[str]) -> list[str]:
     """What goes before each clause of a text: a space, or in Chinese and Japanese nothing."""
     text = "\n".join(parts)
-    is_tight = not text.isascii() and len(_HAN_AND_KANA.findall(text)) > len(text) / 4
-    is_tight = is_tight and not is_tokenised(text)
+    is_tight = is_mostly_unspaced(text) and not is_tokenised(text)
     inner = (
         "" if is_tight and (_ENDS_SOLID.search(before[-4:]) or _STARTS_SOLID.match(after)) else " "
         for before, after in pairwise(parts)

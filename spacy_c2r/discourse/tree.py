@@ -76,7 +76,8 @@ class Tree:
     def from_texts(cls, texts: Iterable[str], branches: Iterable[Branch] = ()) -> Tree:
         """Build a tree whose text is the EDUs' texts, trimmed and spaced as its script is."""
         trimmed = [text.strip() for text in texts]
-        pieces, edus, end = [], [], 0
+        pieces: list[str] = []
+        edus, end = [], 0
         for joint, text in zip(joints(trimmed), trimmed, strict=True):
             end += len(joint) + len(text)
             edus.append(Edu(end - len(text), end))

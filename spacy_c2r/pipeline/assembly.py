@@ -6,7 +6,7 @@ from collections.abc import Container
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from .tokenizer import TolerantTokenizer
+from .tokenizer import AnyScriptTokenizer, TolerantTokenizer
 
 _HEADS = {"edu_segmenter", "ndp_profiler", "rst_parser"}
 # For a config from `spacy init config`, which leaves every `transformer` out.
@@ -26,13 +26,15 @@ def add_components(nlp: Language, source: Language) -> None:
         raise ValueError(f"This pipeline has `{min(present)}` already.")
     if not _HEADS & {source.get_pipe_meta(name).factory for name in source.pipe_names}:
         raise ValueError("The model has no discourse components. Give one such as en_c2rnet.")
+    is_blank_and_multilingual = nlp.lang == "xx" and not nlp.component_names
     with warnings.catch_warnings():
         # spaCy warns when word vectors differ, and our components read none.
         warnings.filterwarnings("ignore", r"\[W113\]")
         for name in source.pipe_names:
             nlp.add_pipe(name, _free_name(name, nlp.component_names), source=source)
     if type(nlp.tokenizer) is Tokenizer:
-        nlp.tokenizer = TolerantTokenizer.like(nlp.tokenizer)
+        kind = AnyScriptTokenizer if is_blank_and_multilingual else TolerantTokenizer
+        nlp.tokenizer = kind.like(nlp.tokenizer)
     # The encoder's vectors for a whole batch are in memory at once.
     nlp.batch_size = min(nlp.batch_size, source.batch_size)
 

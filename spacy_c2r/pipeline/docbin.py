@@ -6,17 +6,20 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import spacy
 import srsly
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..discourse import Document
+from ..discourse.scripts import is_mostly_unspaced
 from ..formats import Failure, Fields, record
 from ..formats.fields import set_aside
 from .storage import to_doc, to_document
+from .tokenizer import AnyScriptTokenizer
 
 MAX_UNPACKED_BYTES = 2**30
 _STEP_BYTES = 2**14
@@ -47,9 +50,12 @@ def pack(lines: IO[bytes], output: IO[bytes]) -> None:
     """Failed documents are left out."""
     nlp, docs = spacy.blank("en"), DocBin(["ORTH", "SENT_START"], store_user_data=True)
     nlp.max_length = sys.maxsize
+    english = cast(Tokenizer, nlp.tokenizer)
+    by_letter = AnyScriptTokenizer.like(english)
     for row in map(json.loads, lines):
         if "text" in row:
             document = record.from_record(row)
+            nlp.tokenizer = by_letter if is_mostly_unspaced(document.text) else english
             doc = to_doc(nlp, document)
             doc.user_data.update({"id": document.id, **document.extra})
             docs.add(doc)

@@ -88,3 +88,8 @@ def test_unspaced_text_has_the_same_paragraphs_in_every_layout(between, width):
 def test_lines_in_other_languages_stay_apart(lines):
     text = "\n".join(lines)
     assert [text[b.start : b.end] for b in find_blocks(text)] == lines
+
+
+def test_lines_cut_by_a_count_of_characters_may_be_narrow():
+    text = UNSPACED[1] + "船名是Northern Light of the Isles，明天再开。"
+    assert len(find_blocks("\n".join(text[i : i + 20] for i in range(0, len(text), 20)))) == 1
