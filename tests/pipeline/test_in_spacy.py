@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from thinc.api import use_ops
 
 from spacy_c2r.networks import segmenter
+from spacy_c2r.pipeline.parsing import find_refusal
 from spacy_c2r.pipeline.storage import to_document
 from tests import tiny
 from tests.pipeline.hosts import other_components
@@ -108,9 +109,10 @@ def test_a_memory_zone_leaves_no_strings_behind(nlp):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_text_gives_a_tree_over_the_unchanged_text(nlp, seed):
+def test_any_legible_text_gives_a_tree_over_the_unchanged_text(nlp, seed):
     rng = random.Random(seed)
     texts = ["".join(rng.choices(FRAGMENTS, k=rng.randint(1, 12))) for _ in range(20)]
+    texts = [text for text in texts if not find_refusal(nlp, text)]
     for text, doc in zip(texts, nlp.pipe(texts), strict=True):
         tree = doc._.rst
         assert doc.text == tree.text == text and len(tree.roots) == bool(doc._.blocks)
