@@ -17,7 +17,7 @@ from .passage import Passage
 from .t5 import T5Stack
 from .windows import Group, Window, Wordpieces, align, cut_windows, padded_length
 
-_BATCH_PIECES = {"cpu": 768, "cuda": 16384}
+_BATCH_PIECES = {"cpu": 512, "cuda": 16384}
 _TRAINING_PIECES = 2048
 
 
@@ -100,6 +100,11 @@ class Encoder(nn.Module):
             ids = torch.tensor([ids + padding * (length - len(ids)) for ids in windows])
             mask = torch.arange(length) < torch.tensor([[len(ids)] for ids in windows])
             groups.append(Group(ids.to(device), mask.to(device)))
+        n_rows = sum(job.length for job in jobs)
+        if self.is_packed and (missing := padded_length(n_rows) - n_rows):
+            # A window of no text, so that the linear layers too meet few shapes.
+            ids = torch.tensor([padding * missing], device=device)
+            groups.append(Group(ids, torch.ones_like(ids, dtype=torch.bool)))
         is_mixed = self.dtype == torch.bfloat16 and not self.is_packed
         with torch.autocast(device.type, torch.bfloat16, is_mixed):
             layers = self.stack(groups, self.dtype)
@@ -108,21 +113,25 @@ class Encoder(nn.Module):
 
 
 def _pool(states: Tensor, jobs: Sequence[_Job], n_prefixed: int, output: Tensor) -> None:
-    """Add each kept piece's share to its word's vector."""
+    """Add each kept piece's share to its word's vector.
+
+    Each window's part of a word is rounded alone, whether or not the next is in the same batch.
+    """
     columns, first_row = [], n_prefixed
-    for _, length, window, wordpieces, first_word in jobs:
+    for number, (_, length, window, wordpieces, first_word) in enumerate(jobs):
         kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
         words, rows = wordpieces.words[kept], wordpieces.pieces[kept] + first_row - window.start
-        columns.append([rows, wordpieces.counts[words], words + first_word])
+        columns.append([rows, wordpieces.counts[words], words + first_word + number * len(output)])
         first_row += length
-    rows, counts, words = np.concatenate(columns, axis=1)
+    rows, counts, parts = np.concatenate(columns, axis=1)
+    parts, owners = np.unique(parts, return_inverse=True)
     rows, counts, words, owners = (
         torch.from_numpy(column).to(states.device)
-        for column in (rows, counts, *np.unique(words, return_inverse=True))
+        for column in (rows, counts, parts % len(output), owners)
     )
     shares = states.index_select(0, rows) / counts[:, None, None]
-    totals = output.index_select(0, words).float().index_add(0, owners, shares)
-    output.index_copy_(0, words, totals.to(output.dtype))
+    totals = shares.new_zeros(len(words), *shares.shape[1:]).index_add_(0, owners, shares)
+    output.index_add_(0, words, totals.to(output.dtype))
 
 
 def _batches(jobs: Sequence[_Job], max_pieces: int) -> Iterator[list[_Job]]:

@@ -16,6 +16,14 @@ def supports(dtype: torch.dtype, device: torch.device) -> bool:
     return device.type == "cpu" and _probe(dtype)
 
 
+def padded_size(size: int, per_octave: int) -> int:
+    """The next of a few sizes, `per_octave` of them from one power of two to the next.
+
+    For each shape, oneDNN builds a kernel in a millisecond or more, and keeps 0.6 MB.
+    """
+    return size + -size % max(1, 2 ** size.bit_length() // (2 * per_octave))
+
+
 def pack(weight: Tensor) -> Tensor:
     return torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
 

@@ -71,8 +71,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         scales = _row_scales(inputs, 127)
-        # The cast truncates, so the extra half rounds.
-        rounded = (inputs * scales.reciprocal()).add_(128.5).to(torch.uint8)
+        # The cast truncates, so the extra half rounds. Straight to bytes it is not vectorised.
+        rounded = (inputs * scales.reciprocal()).add_(128.5).short().byte()
         outputs = onednn.linear_int8(rounded, self.packed).mul_(scales)
         return self.activation(outputs if self.bias is None else outputs.add_(self.bias))
 

@@ -1,10 +1,14 @@
 """Layers that the heads share."""
 
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+
+from ..kernels.onednn import padded_size
 
 _GROUP_STEPS = 8192
 
@@ -86,27 +90,28 @@ class Packing:
         self.is_single = len(lengths) == 1
         if self.is_single:
             return
-        starts = lengths.cumsum(0) - lengths
-        order = lengths.argsort(descending=True, stable=True)
-        descending = lengths[order]
-        self.groups: list[Tensor] = []  # (direction, step, sequence) rows to read
-        self.results = lengths.new_empty(2, int(lengths.sum()))  # where each row's state ends up
-        first = done = 0
-        while first < len(order):
-            longest = int(descending[first])
-            similar = int((descending[first:] >= 0.6 * longest - 2).sum())
-            members = order[first : first + min(similar, max(4, _GROUP_STEPS // longest))]
-            # oneDNN builds a kernel for each shape, so there are few.
-            n_steps = longest + -longest % min(8, 2 ** (longest.bit_length() - 1))
-            steps = torch.arange(n_steps, device=lengths.device)[:, None]
-            real = steps < lengths[members]
-            onward = torch.minimum(steps, lengths[members] - 1)
-            rows = starts[members] + torch.stack([onward, lengths[members] - 1 - onward])
-            slots = done + real.flatten().nonzero()[:, 0]
-            for direction in range(2):
-                self.results[direction, rows[direction][real]] = slots
-            self.groups.append(rows)
-            first, done = first + len(members), done + real.numel()
+        sizes = lengths.numpy(force=True)
+        starts, order = sizes.cumsum() - sizes, np.argsort(-sizes, kind="stable")
+        self.shapes: list[tuple[int, int]] = []  # each group's steps and sequences
+        rows = []  # (direction, step, sequence) to read
+        results = np.empty((2, sizes.sum()), np.int64)  # where each row's state ends up
+        done = 0
+        while len(order):
+            longest = int(sizes[order[0]])
+            similar = int((sizes[order] >= 0.6 * longest - 2).sum())
+            count = min(similar, max(4, _GROUP_STEPS // longest))
+            n_steps = longest + -longest % min(8, padded_size(longest, per_octave=1))
+            members = np.resize(order[:count], padded_size(count, per_octave=2))
+            steps, last = np.arange(n_steps)[:, None], sizes[members] - 1
+            real = (steps <= last) & (np.arange(len(members)) < count)
+            onward = np.minimum(steps, last)
+            read = starts[members] + np.stack([onward, last - onward])
+            np.put_along_axis(results, read[:, real], done + np.flatnonzero(real), axis=1)
+            self.shapes.append((n_steps, len(members)))
+            rows.append(read.reshape(2, -1))
+            order, done = order[count:], done + real.size
+        self.rows = torch.from_numpy(np.concatenate(rows, axis=1)).to(lengths.device)
+        self.results = torch.from_numpy(results).to(lengths.device)
 
 
 class BiLSTM(nn.Module):
@@ -120,15 +125,9 @@ class BiLSTM(nn.Module):
         if packing.is_single:
             onward, backward = self.directions
             return torch.cat([onward(rows)[0], backward(rows.flip(0))[0].flip(0)], dim=1)
-        halves = []
-        for direction, lstm in enumerate(self.directions):
-            groups = [group[direction] for group in packing.groups]
-            steps = rows.index_select(0, torch.cat([group.flatten() for group in groups]))
-            states = [
-                lstm(inputs.view(*group.shape, -1))[0].flatten(0, 1)
-                for group, inputs in zip(
-                    groups, steps.split([g.numel() for g in groups]), strict=True
-                )
-            ]
-            halves.append(torch.cat(states).index_select(0, packing.results[direction]))
+        halves, sizes = [], [prod(shape) for shape in packing.shapes]
+        for lstm, read, results in zip(self.directions, packing.rows, packing.results, strict=True):
+            groups = zip(rows.index_select(0, read).split(sizes), packing.shapes, strict=True)
+            states = [lstm(inputs.view(*shape, -1))[0].flatten(0, 1) for inputs, shape in groups]
+            halves.append(torch.cat(states).index_select(0, results))
         return torch.cat(halves, dim=1)

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ..kernels import onednn
 
-_BLOCK = 8192
+_BLOCK, _TRAINING_BLOCK = 512, 8192
 
 
 class Linear(nn.Linear):
@@ -24,12 +24,13 @@ class Linear(nn.Linear):
             return scores if self.bias is None else scores + self.bias
         if not onednn.supports(torch.float32, input.device):
             return super().forward(input)
-        if len(input) > _BLOCK:
-            # In blocks, so that padding never copies the whole of a long document.
-            return torch.cat([self.forward(rows) for rows in input.split(_BLOCK)])
-        if torch.is_grad_enabled():
+        learns, n_rows = torch.is_grad_enabled(), input.shape[0]
+        if n_rows > (block := _TRAINING_BLOCK if learns else _BLOCK):
+            # In blocks, so that there are few shapes and only the last block is padded.
+            return torch.cat([self.forward(rows) for rows in input.split(block)])
+        if learns:
             return _Product.apply(input, self.weight, self.bias)
-        return onednn.linear(_padded(input), self.weight, self.bias)[: len(input)]
+        return onednn.linear(_padded(input, per_octave=1), self.weight, self.bias)[:n_rows]
 
 
 class _Product(torch.autograd.Function):
@@ -49,7 +50,7 @@ class _Product(torch.autograd.Function):
         )
 
 
-def _padded(rows: Tensor) -> Tensor:
-    # oneDNN compiles a kernel for each new shape, which takes longer than a small product.
-    step = max(16, 2 ** len(rows).bit_length() // 8)
-    return functional.pad(rows, (0, 0, 0, -len(rows) % step))
+def _padded(rows: Tensor, per_octave: int = 4) -> Tensor:
+    n_rows = rows.shape[0]
+    missing = onednn.padded_size(n_rows + -n_rows % 16, per_octave) - n_rows
+    return functional.pad(rows, (0, 0, 0, missing)) if missing else rows.contiguous()

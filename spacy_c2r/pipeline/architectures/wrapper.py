@@ -44,7 +44,8 @@ class Head(nn.Module):
 
     def forward(self, job: Job) -> Any:
         if job.targets is None:
-            return self.network.decode(job.documents, **job.decoding)
+            with torch.inference_mode():
+                return self.network.decode(job.documents, **job.decoding)
         self.network.train()
         try:
             return self.network.loss(job.documents, job.targets)
