@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tqdm import tqdm
 
 from ..discourse import Document
+from ..discourse.scripts import count_words
 from ..formats import Failure
 
 _DELAY = 3
@@ -24,7 +25,7 @@ def with_progress(
     ) as bar:
         for item in items:
             yield item
-            n_words += len(item.text.split()) if isinstance(item, Document) else 0
+            n_words += count_words(item.text) if isinstance(item, Document) else 0
             speed = n_words / max(time.monotonic() - started, 1e-3)
             bar.total = total and total - n_skipped()
             bar.set_postfix_str(f"{speed:,.0f} words/s", refresh=False)

@@ -1,7 +1,7 @@
 """What the three components share: batching, training steps, checks and storage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from torch import Tensor
 
 from ..discourse.offsets import Range
 from ..networks.units import Units
+from . import refusals
 from .architectures.encoder import encoders_before, word_vectors
 from .architectures.wrapper import Head, Job
 from .assembly import add_default_encoder
@@ -81,14 +82,18 @@ class HeadPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         self._require_network()
         pairs = [(doc, Words.of(doc)) for doc in docs]
-        filled = [self.units(doc, words) for doc, words in pairs if len(words.tokens)]
+        wanted = [len(words.tokens) and not refusals.find(doc, self.cfg) for doc, words in pairs]
+        filled = [self.units(*pair) for pair in compress(pairs, wanted)]
         jobs = (Job(batch, decoding=self.decoding()) for batch in _batches(filled))
         predictions = (prediction for job in jobs for prediction in self.model.predict(job))
-        return [next(predictions) if len(words.tokens) else None for _, words in pairs]
+        return [next(predictions) if is_wanted else None for is_wanted in wanted]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Any]) -> None:
         for doc, prediction in zip(docs, predictions, strict=True):
-            self.annotate(doc, prediction)
+            if refusal := refusals.find(doc, self.cfg):
+                refusals.report(doc, refusal)
+            else:
+                self.annotate(doc, prediction)
 
     def update(
         self,
@@ -101,6 +106,7 @@ class HeadPipe(TrainablePipe):
         """`drop` is unused: each network has its own dropout, set in the config."""
         self._require_network()
         validate_examples(examples, f"{type(self).__name__}.update")
+        refusals.waive((example.predicted for example in examples), self.cfg)
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         pairs = [

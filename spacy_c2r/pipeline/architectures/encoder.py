@@ -21,6 +21,7 @@ from transformers.utils.generic import ModelOutput
 
 from ...encoder.frozen import FrozenEncoder
 from ...encoder.learned import Settings
+from .. import refusals
 from ..words import Words, passage
 
 _NAME = "c2r_encoder"
@@ -109,6 +110,7 @@ def _forward(
     batch = FullTransformerBatch.empty(len(docs))
     encoded = encoder.encode([passage(doc) for doc in docs])
     for index, (doc, vectors) in enumerate(zip(docs, encoded, strict=True)):
+        refusals.check(doc, encoder)
         # Set here as well, because the stock component sets nothing during an update.
         batch.doc_data[index] = set_word_vectors(doc, encoder.signature, torch2xp(vectors))
     return batch, _no_gradient
