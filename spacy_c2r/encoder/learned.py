@@ -42,7 +42,7 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
     if not learned:
         return load_checkpoint(*settings[:5])
     # bfloat16 is finer than the eight bits that were stored, and halves the peak of memory.
-    tensors, header = weights.loads(learned, FORMAT, torch.bfloat16)
+    tensors, header = weights.loads(learned, FORMAT, torch.bfloat16, table="embeddings")
     fingerprint = hashlib.sha256(learned).hexdigest()[:16]
     if "adapts" in header:
         encoder = load_checkpoint(*settings[:5])
@@ -61,6 +61,9 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
     stack: T5Stack | GenericStack
     if is_t5(config):
         stack = T5Stack(config, layers, settings.window)
+        if isinstance(tensors["embeddings"], weights.CompactRows):
+            del stack.embeddings
+            stack.add_module("embeddings", tensors["embeddings"])
     else:
         tensors = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
         cut = cut_config(config, max(layers))

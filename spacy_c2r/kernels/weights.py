@@ -6,10 +6,25 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 _SCALE = ":scale"
 _SMALLEST_COMPACTED = 8192
+
+
+class CompactRows(nn.Module):
+    """A table that stays in eight bits. Only the rows that are looked up become floats."""
+
+    levels: Tensor
+    scale: Tensor
+
+    def __init__(self, levels: Tensor, scale: Tensor):
+        super().__init__()
+        self.register_buffer("levels", levels, persistent=False)
+        self.register_buffer("scale", scale, persistent=False)
+
+    def __getitem__(self, rows: Tensor | slice) -> Tensor:
+        return self.levels[rows].to(self.scale.dtype).mul_(self.scale[rows])
 
 
 def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> bytes:
@@ -32,10 +47,10 @@ def dumps(weights: Mapping[str, Tensor], header: Any, compact: bool = False) -> 
 
 
 def loads(
-    content: bytes, newest_format: int, dtype: torch.dtype = torch.float32
-) -> tuple[dict[str, Tensor], Any]:
-    """The compacted matrices come back in `dtype`."""
-    tensors = safetensors.torch.load(content)
+    content: bytes, newest_format: int, dtype: torch.dtype = torch.float32, table: str = ""
+) -> tuple[dict[str, Any], Any]:
+    """The compacted matrices come back in `dtype`, but for the one named `table`."""
+    tensors: dict[str, Any] = safetensors.torch.load(content)
     # The library gives metadata only for a file; it is in the JSON after the 8-byte length.
     metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
     header = json.loads(metadata["spacy_c2r"])
@@ -45,5 +60,6 @@ def loads(
             f"reads up to {newest_format}. Upgrade spacy_c2r."
         )
     for name in [name.removesuffix(_SCALE) for name in tensors if name.endswith(_SCALE)]:
-        tensors[name] = tensors[name].to(dtype).mul_(tensors.pop(name + _SCALE).to(dtype))
+        rows = CompactRows(tensors[name], tensors.pop(name + _SCALE).to(dtype))
+        tensors[name] = rows if name == table else rows[:]
     return tensors, header

@@ -1,7 +1,7 @@
 """What the three components share: batching, training steps, checks and storage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress, islice
+from itertools import accumulate, compress, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ from .words import Words
 
 WEIGHTS_FILE = "model.safetensors"
 UNCALIBRATED = (1.0, 0.0)
-_BATCH_WORDS = 6000
+_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2000, 6000
 _DOCUMENTS_FOR_STATISTICS = 24
 
 
@@ -237,6 +237,10 @@ class HeadPipe(TrainablePipe):
 
 
 def _batches(documents: Sequence[Units]) -> Iterator[Sequence[Units]]:
-    totals = np.cumsum([len(units.vectors) for units in documents]) // _BATCH_WORDS
-    for total in np.unique(totals):
-        yield [documents[index] for index in np.flatnonzero(totals == total).tolist()]
+    totals = accumulate(len(units.vectors) for units in documents)
+    for _, batch in groupby(documents, lambda units: next(totals) // _batch_words(units)):
+        yield list(batch)
+
+
+def _batch_words(units: Units) -> int:
+    return _CPU_BATCH_WORDS if units.vectors.is_cpu else _GPU_BATCH_WORDS
