@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from ..kernels.dropout import Dropout
 from ..kernels.packed import ACTIVATIONS, SparseLinear, packed_linear
+from ..kernels.weights import Uninitialised
 from .windows import Group
 
 _FEED_FORWARDS = {"relu": "relu", "gated-gelu": "gelu"}
@@ -47,7 +48,8 @@ class T5Stack(nn.Module):
     def __init__(self, config: Mapping[str, Any], layers: Sequence[int], window: int):
         super().__init__()
         self.config, self.layers, self.window = {**_DEFAULTS, **config}, layers, window
-        with torch.device("meta"):
+        # Random numbers on the meta device would import sympy, which takes a second.
+        with torch.device("meta"), Uninitialised():
             self.embeddings = nn.Parameter(torch.empty(config["vocab_size"], config["d_model"]))
             n_buckets = config["relative_attention_num_buckets"]
             self.distances = nn.Parameter(torch.empty(n_buckets, config["num_heads"]))
@@ -115,17 +117,12 @@ class T5Stack(nn.Module):
         return self._position_bias
 
 
-class _EmptyLinear(nn.Linear):
-    def reset_parameters(self) -> None:
-        """Random numbers on the meta device would import sympy, which takes a second."""
-
-
 class _Dense(nn.Module):
     """Linear layers side by side, and an activation. Packing makes one product of them."""
 
     def __init__(self, in_width: int, *widths: int, activation: str = "none"):
         super().__init__()
-        self.parts = nn.ModuleList(_EmptyLinear(in_width, width, bias=False) for width in widths)
+        self.parts = nn.ModuleList(nn.Linear(in_width, width, bias=False) for width in widths)
         self.activation = activation
 
     @property

@@ -100,7 +100,7 @@ class Packing:
             longest = int(sizes[order[0]])
             similar = int((sizes[order] >= 0.6 * longest - 2).sum())
             count = min(similar, max(4, _GROUP_STEPS // longest))
-            n_steps = longest + -longest % min(8, padded_size(longest, per_octave=1))
+            n_steps = padded_size(longest, per_octave=2)
             members = np.resize(order[:count], padded_size(count, per_octave=2))
             steps, last = np.arange(n_steps)[:, None], sizes[members] - 1
             real = (steps <= last) & (np.arange(len(members)) < count)

@@ -59,7 +59,8 @@ class Head(nn.Module):
     def from_bytes(self, content: bytes, device: Any = None) -> Head:
         state, header = weights.loads(content, FORMAT)
         if state:
-            self.build(header["dimensions"])
+            with weights.Uninitialised():
+                self.build(header["dimensions"])
             self.network.load_state_dict(state)
         return self
 
