@@ -51,4 +51,5 @@ def merge(stack: nn.Module, updates: Mapping[str, Tensor]) -> None:
     for name in {key.rpartition(":")[0] for key in updates}:
         weight = stack.get_parameter(f"{name}.weight")
         up, down = (updates[f"{name}:{role}"].float() for role in ("up", "down"))
-        weight.data = weight.data.addmm(up.T, down)
+        # In place, the copy is made in the file's private map, which packing frees whole.
+        weight.data.addmm_(up.T, down)

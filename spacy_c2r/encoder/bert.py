@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..kernels.attention import attend
 from ..kernels.dropout import Dropout
 from ..kernels.packed import packed_linear
 from ..kernels.rotated import RotatedLinear
@@ -124,6 +125,7 @@ class _Block(nn.Module):
         super().__init__()
         width, hidden = config["hidden_size"], config["intermediate_size"]
         self.n_heads = config["num_attention_heads"]
+        self.scale = (width // self.n_heads) ** -0.5
 
         def output(in_width: int) -> Any:
             norm = nn.LayerNorm(width, config["layer_norm_eps"])
@@ -165,9 +167,6 @@ class _Block(nn.Module):
         return output.LayerNorm(states + self.dropout(output.dense(inputs)))
 
     def _attend(self, projected: Tensor, mask: Tensor) -> Tensor:
-        split = projected.view(*mask.shape, 3, self.n_heads, -1)
-        queries, keys, values = split.permute(2, 0, 3, 1, 4)
-        heads = functional.scaled_dot_product_attention(
-            queries, keys, values, mask[:, None, None, :], self.dropout.p * self.training
-        )
-        return heads.transpose(1, 2).reshape(len(projected), -1)
+        bias = projected.new_zeros(mask.shape).masked_fill_(~mask, -torch.inf)
+        bias = bias[:, None, None, :].expand(-1, self.n_heads, mask.shape[1], -1)
+        return attend(projected, bias, self.scale, self.dropout.p * self.training)

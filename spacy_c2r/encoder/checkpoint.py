@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers.utils import logging
 
+from .bert import WORD_EMBEDDINGS, BertStack, is_bert
 from .generic import GenericStack
 from .hub import locate
 from .model import Encoder
@@ -33,8 +34,9 @@ def load_checkpoint(
         raise ValueError(f"{name} cannot read a window of {window} pieces")
     with _reading(name, folder):
         tokenizer = _tokenizer(folder)
-        stack, weights = (_t5 if is_t5(config) else _generic)(folder, config, layers, window)
-    return Encoder(stack, tokenizer, config, _fingerprint(tokenizer, weights), window, context)
+        read = _t5 if is_t5(config) else _bert if is_bert(config) else _generic
+        stack, checksums = read(folder, config, layers, window)
+    return Encoder(stack, tokenizer, config, _fingerprint(tokenizer, checksums), window, context)
 
 
 def absolute_layers(name: str, layers: Sequence[int], depth: int) -> tuple[int, ...]:
@@ -74,13 +76,20 @@ def model_class(config: Any) -> Any:
     return transformers.AutoModelForTextEncoding if known else transformers.AutoModel
 
 
-def _fingerprint(tokenizer: Tokenizer, weights: Mapping[str, Tensor]) -> str:
+def _fingerprint(tokenizer: Tokenizer, checksums: Mapping[str, bytes]) -> str:
     """A digest of the vocabulary and of every weight, wherever they came from."""
-    digest = hashlib.sha256(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
-    for name in sorted(weights):
-        # Hashing the weights themselves would add seconds to every start.
-        digest.update(weights[name].detach().numpy().view(np.uint32).sum(dtype=np.uint32).tobytes())
-    return digest.hexdigest()[:16]
+    vocabulary = tokenizer.get_vocab()
+    pieces = json.dumps([(piece, vocabulary[piece]) for piece in sorted(vocabulary)]).encode()
+    sums = b"".join(checksums[name] for name in sorted(checksums))
+    return hashlib.sha256(pieces + sums).hexdigest()[:16]
+
+
+def _checksums(weights: Mapping[str, Tensor]) -> dict[str, bytes]:
+    """Hashing the weights themselves would add seconds to every start."""
+    return {
+        name: weight.detach().numpy().view(np.uint32).sum(dtype=np.uint32).tobytes()
+        for name, weight in weights.items()
+    }
 
 
 @contextmanager
@@ -117,26 +126,51 @@ def _tokenizer(folder: Path) -> Tokenizer:
     return read_tokenizer(converted.backend_tokenizer.to_str())
 
 
-def _t5(
-    folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
-) -> tuple[T5Stack, dict[str, Tensor]]:
-    stack, weights = T5Stack(config, layers, window), {}
-    names = stack.checkpoint_names()
-    wanted = {*names.values(), "encoder.final_layer_norm.weight"}
+def _weights(folder: Path, wanted: Set[str], rename: Callable[[str], str]) -> dict[str, Tensor]:
+    """They map the file: its pages take memory once read, and until all of these are dropped."""
+    weights = {}
     for path in folder.glob("model*.safetensors"):
         with safe_open(path, "pt") as file:
             for key in file.keys():  # noqa: SIM118
-                if (name := key.replace("encoder.embed_tokens", "shared")) in wanted:
+                if (name := rename(key)) in wanted:
                     weights[name] = file.get_tensor(key).float()
     if missing := wanted - weights.keys():
         raise OSError(f"it has no weights for {min(missing)}")
+    return weights
+
+
+def _t5(
+    folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
+) -> tuple[T5Stack, dict[str, bytes]]:
+    stack = T5Stack(config, layers, window)
+    names = stack.checkpoint_names()
+    wanted = {*names.values(), "encoder.final_layer_norm.weight"}
+    weights = _weights(folder, wanted, lambda key: key.replace("encoder.embed_tokens", "shared"))
     stack.load_state_dict({ours: weights[theirs] for ours, theirs in names.items()}, assign=True)
-    return stack, weights
+    return stack, _checksums(weights)
+
+
+def _bert(
+    folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
+) -> tuple[BertStack, dict[str, bytes]]:
+    """XLM-R's table of words is 1 GB, and a language uses little of it, so it stays in the file."""
+
+    def rename(key: str) -> str:
+        key = key.removeprefix("bert.").removeprefix("roberta.")
+        return key.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+    stack, table = BertStack(config, layers), {WORD_EMBEDDINGS}
+    # A checksum reads the whole table, so it gets a map of its own.
+    checksums = _checksums(_weights(folder, table, rename))
+    weights = _weights(folder, stack.model.state_dict().keys() - table, rename)
+    words = _weights(folder, table, rename)
+    stack.model.load_state_dict(weights | words, assign=True)
+    return stack, checksums | _checksums(weights)
 
 
 def _generic(
     folder: Path, config: dict[str, Any], layers: Sequence[int], window: int
-) -> tuple[GenericStack, dict[str, Tensor]]:
+) -> tuple[GenericStack, dict[str, bytes]]:
     cut = cut_config(config, max(layers))
     with _quietly():
         model, report = model_class(cut).from_pretrained(
@@ -155,7 +189,7 @@ def _generic(
     weights = {
         name: w for name, w in stack.model.named_parameters() if not name.startswith("pooler.")
     }
-    return stack, weights
+    return stack, _checksums(weights)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from torch import Tensor
 from ..kernels import onednn
 from ..kernels.packed import fastest_dtype
 from .alphabet import Alphabet
+from .bert import is_bert
 from .cache import VectorCache
 from .learned import Settings, load_encoder
 from .model import Encoder
@@ -115,5 +116,6 @@ def _dtype(precision: str, encoder: Encoder, device: torch.device) -> torch.dtyp
     if precision != "auto":
         return getattr(torch, precision)
     dtype = fastest_dtype(device)
-    # Only T5 is known to keep its accuracy in eight bits.
-    return torch.float32 if dtype == torch.int8 and not is_t5(encoder.config) else dtype
+    # Only these are known to keep their accuracy in eight bits.
+    is_known = is_t5(encoder.config) or is_bert(encoder.config)
+    return torch.float32 if dtype == torch.int8 and not is_known else dtype

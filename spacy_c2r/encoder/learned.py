@@ -8,6 +8,7 @@ import torch
 
 from ..kernels import weights
 from . import adapter
+from .bert import BertStack, is_bert
 from .checkpoint import absolute_layers, cut_config, load_checkpoint, model_class, read_tokenizer
 from .generic import GenericStack
 from .model import Encoder
@@ -58,16 +59,19 @@ def load_encoder(settings: Settings, learned: bytes = b"") -> Encoder:
     config = header["config"]
     tokenizer = read_tokenizer(zlib.decompress(tensors.pop("tokenizer").numpy().data).decode())
     layers = absolute_layers(settings.name, settings.layers, config["num_hidden_layers"])
-    stack: T5Stack | GenericStack
+    stack: T5Stack | BertStack | GenericStack
     if is_t5(config):
         stack = T5Stack(config, layers, settings.window)
         if isinstance(tensors["embeddings"], weights.CompactRows):
             del stack.embeddings
             stack.add_module("embeddings", tensors["embeddings"])
+    elif is_bert(config):
+        stack = BertStack(config, layers)
     else:
-        tensors = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
         cut = cut_config(config, max(layers))
         model = model_class(cut).from_config(cut, trust_remote_code=False)
         stack = GenericStack(model, layers)
+    if not is_t5(config):
+        tensors = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
     stack.load_state_dict({name: tensors[name] for name in stack.state_dict()}, assign=True)
     return Encoder(stack, tokenizer, config, fingerprint, settings.window, settings.context)

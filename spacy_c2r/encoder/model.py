@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import adapter
+from .bert import BertStack
 from .generic import GenericStack
 from .passage import Passage
 from .t5 import T5Stack
@@ -38,7 +39,7 @@ class Encoder(nn.Module):
 
     def __init__(
         self,
-        stack: T5Stack | GenericStack,
+        stack: T5Stack | BertStack | GenericStack,
         tokenizer: Tokenizer,
         config: dict[str, Any],
         fingerprint: str,

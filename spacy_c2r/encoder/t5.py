@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from ..kernels.attention import attend
 from ..kernels.dropout import Dropout
 from ..kernels.packed import ACTIVATIONS, SparseLinear, packed_linear
 from ..kernels.weights import Uninitialised
@@ -159,7 +159,7 @@ class _Block(nn.Module):
         (attention_norm, feed_forward_norm), dtype = self.norms, biases[0].dtype
         sizes = [len(bias) * bias.shape[2] for bias in biases]
         parts = self.qkv(attention_norm(states).to(dtype)).split(sizes)
-        first, *others = map(_attend, parts, biases, strict=True)
+        first, *others = map(attend, parts, biases, strict=True)
         attended = torch.cat([first, *others]) if others else first
         states = states + self.dropout(self.attention_out(attended))
 
@@ -168,16 +168,3 @@ class _Block(nn.Module):
         if self.gate is not None:
             hidden = hidden * self.gate(normed)
         return states + self.dropout(self.outer(hidden))
-
-
-def _attend(projected: Tensor, bias: Tensor) -> Tensor:
-    n_windows, n_heads, length, _ = bias.shape
-    queries, keys, values = projected.view(n_windows, length, 3, n_heads, -1).permute(2, 0, 3, 1, 4)
-    if queries.is_cpu and queries.dtype == torch.bfloat16:
-        # Faster than torch's fused kernel, which does not use bfloat16 instructions. A window at
-        # a time, so that oneDNN needs kernels only for each length.
-        windows = zip(queries, keys.mT, values, bias, strict=True)
-        heads = torch.stack([q.bmm(k).add_(b).softmax(dim=-1).bmm(v) for q, k, v, b in windows])
-    else:
-        heads = functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
-    return heads.transpose(1, 2).reshape(len(projected), -1)

@@ -61,11 +61,11 @@ class Int8Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None, activation: str):
         super().__init__()
-        # Seven bits: AVX2 adds pairs of products in 16 bits, which eight would overflow.
-        scales = _row_scales(weight.detach(), 63).float()
-        self.packed = onednn.pack_int8(
-            (weight.detach() / scales).round_().clamp_(-63, 63).char(), scales[:, 0]
-        )
+        # AVX2 adds the products of two neighbours in 16 bits, so their sum too must fit a byte.
+        weight = weight.detach().float()
+        pairs = weight[:, :-1:2] + weight[:, 1::2]
+        scales = torch.maximum(_row_scales(weight, 126), _row_scales(pairs, 126))
+        self.packed = onednn.pack_int8((weight / scales).round_().char(), scales[:, 0])
         self.bias = None if bias is None else bias.detach().clone()
         self.activation = ACTIVATIONS[activation]
 

@@ -1,12 +1,11 @@
 """An eight-bit linear layer for inputs with outliers, such as those of BERT's family."""
 
-from functools import cache
 from math import gcd
 
 import torch
 from torch import Tensor, nn
 
-from .packed import Int8Linear
+from .packed import FloatLinear, Int8Linear
 
 _BLOCK = 32
 
@@ -23,18 +22,17 @@ class RotatedLinear(nn.Module):
         self.centre = None if sample is None else sample.median(dim=0).values
         if self.centre is not None:
             bias = bias + weight @ self.centre
-        self.linear = Int8Linear(_rotate(weight), bias, "none")
+        self.size = gcd(weight.shape[1], _BLOCK)
+        self.rotation = FloatLinear(_hadamard(self.size), None, torch.float32, "none")
+        self.linear = Int8Linear(self._rotate(weight), bias, "none")
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.linear(_rotate(inputs if self.centre is None else inputs - self.centre))
+        return self.linear(self._rotate(inputs if self.centre is None else inputs - self.centre))
+
+    def _rotate(self, rows: Tensor) -> Tensor:
+        return self.rotation(rows.reshape(-1, self.size)).view(rows.shape)
 
 
-def _rotate(rows: Tensor) -> Tensor:
-    size = gcd(rows.shape[-1], _BLOCK)
-    return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
-
-
-@cache
 def _hadamard(size: int) -> Tensor:
     if size == 1:
         return torch.ones(1, 1)

@@ -100,7 +100,8 @@ def test_the_sparse_product_is_the_dense_one_after_relu(dtype, tolerance, silent
     [
         ("t5", {"avx2": True, "avx512_bf16": True}, torch.bfloat16),
         ("t5", {"avx2": True}, torch.int8),
-        ("roberta", {"avx2": True}, torch.float32),
+        ("roberta", {"avx2": True}, torch.int8),
+        ("mt5", {"avx2": True}, torch.float32),
         ("t5", {}, torch.float32),
     ],
 )
