@@ -40,23 +40,29 @@ class Timing(NamedTuple):
 def time_all(
     model: str, workloads: Mapping[str, list[str]], interfaces: Sequence[str]
 ) -> Iterator[Timing]:
-    if in_python := [name for name in interfaces if name in ("call", "pipe")]:
-        yield from in_new_process(_time_python, model, workloads, in_python)
+    """Each in a process of its own, so that none finds kernels or words that another left."""
     for interface in interfaces:
-        if interface not in in_python:
-            yield from (_time_command(model, *item, interface) for item in workloads.items())
+        for item in workloads.items():
+            if interface in _OPTIONS:
+                yield _time_command(model, *item, interface)
+            else:
+                yield in_new_process(_time_python, model, *item, interface)
 
 
-def _time_python(
-    model: str, workloads: Mapping[str, list[str]], interfaces: Sequence[str]
-) -> list[Timing]:
-    nlp, timings = load_pipeline(model), []
-    for name, texts in workloads.items():
-        for interface in interfaces:
-            with memory_samples(os.getpid()) as samples:
-                elapsed = seconds(iter, nlp.pipe(texts) if interface == "pipe" else map(nlp, texts))
-            timings.append(Timing(name, interface, elapsed, max(samples)))
-    return timings
+def time_first_tree(model: str) -> tuple[float, float]:
+    """In a new process: the seconds until `spacy.blank` returns, and from then to a tree."""
+    started = time.perf_counter()
+    import spacy
+
+    spacy.blank("en")
+    return time.perf_counter() - started, seconds(lambda: spacy.load(model)(_OPENER.strip()))
+
+
+def _time_python(model: str, workload: str, texts: list[str], interface: str) -> Timing:
+    nlp = load_pipeline(model)
+    with memory_samples(os.getpid()) as samples:
+        elapsed = seconds(iter, nlp.pipe(texts) if interface == "pipe" else map(nlp, texts))
+    return Timing(workload, interface, elapsed, max(samples))
 
 
 def _time_command(model: str, workload: str, texts: list[str], interface: str) -> Timing:

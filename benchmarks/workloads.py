@@ -2,6 +2,7 @@
 
 short: sentences and articles. long: single long texts. collection: the command against nlp.pipe
 on many sentences. memory: the command on few and many texts. files: convert and compare.
+loading: the time to a first tree, beside spaCy's own start.
 training: an epoch of the parser's stage, which first encodes the treebank unless that is cached.
 Peak memory includes loading the model for the command and Ray, and leaves that out in Python.
 """
@@ -9,6 +10,7 @@ Peak memory includes loading the model for the command and Ray, and leaves that 
 import argparse
 import itertools
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,8 +18,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from configparser import RawConfigParser
 from pathlib import Path
 
-from interfaces import C2R, INTERFACES, time_all
-from measuring import argument_parser, count_words, print_table, seconds, start, take_words
+from interfaces import C2R, INTERFACES, time_all, time_first_tree
+from measuring import (
+    argument_parser,
+    count_words,
+    in_new_process,
+    print_table,
+    seconds,
+    start,
+    take_words,
+)
 
 from spacy_c2r.discourse import Document
 from spacy_c2r.formats import Inputs
@@ -67,6 +77,15 @@ def files(args: argparse.Namespace, documents: list[Document]) -> None:
         )
 
 
+def loading(args: argparse.Namespace, documents: list[Document]) -> None:
+    def medians(model: str) -> list[str]:
+        runs = [in_new_process(time_first_tree, model) for _ in range(5)]
+        return [f"{statistics.median(times):.2f}" for times in zip(*runs, strict=True)]
+
+    heading = ["Median of five", "To `spacy.blank` (s)", "From then to the first tree (s)"]
+    print_table(heading, ([model, *medians(model)] for model in args.models))
+
+
 def training(args: argparse.Namespace, documents: list[Document]) -> None:
     folder = locate(args.models[-1])
     config = RawConfigParser()
@@ -114,7 +133,7 @@ def _print_speeds(
 
 
 def main() -> None:
-    sections = {f.__name__: f for f in (short, long, collection, memory, files, training)}
+    sections = {f.__name__: f for f in (short, long, collection, memory, files, loading, training)}
     parser = argument_parser(__doc__, words=2000)
     add = parser.add_argument
     add("--sections", nargs="+", choices=sections, default=[*sections][:-1], help="what to run")

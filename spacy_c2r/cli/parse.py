@@ -95,6 +95,7 @@ def run(args: argparse.Namespace) -> int:
         args.gpu_id,
         args.segment_only,
         args.keep_nodes,
+        n_kernels=80,  # full batches have few shapes
     )
     if not args.inputs and sys.stdin and sys.stdin.isatty():
         report("Reading standard input. End it with Ctrl-D, or on Windows with Ctrl-Z.")

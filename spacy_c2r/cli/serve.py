@@ -55,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
     check_budget("--max-queue", args.max_queue)
     if not 0 <= args.port < 2**16:
         raise ValueError(f"--port must be from 0 to 65535, not {args.port}")
-    # Small batches come in many shapes, whose kernels a small cache would keep rebuilding.
     model = args.model, fingerprint(args.model), args.encoder, args.gpu_id
-    parser = BatchParser(*model, n_kernels=1024)
+    # Enough kernels for the shapes of small batches, and no room for rare ones to pile up.
+    parser = BatchParser(*model, n_kernels=384)
     max_words = GPU_BATCH_WORDS if args.gpu_id >= 0 else CPU_BATCH_WORDS
     batcher = Batcher(parser, max_words, args.max_queue)
     with listen(args.host, args.port) as listener:
