@@ -10,6 +10,13 @@ vars:
   # An address or a local folder that has train.zip, validation.zip and test.zip.
   news_discourse: https://raw.githubusercontent.com/prafulla77/Discourse_Profiling/2005fe337d782bc98061bea6e66c11e7b7861915/data
   news_discourse_checksum: 716e7bf774fcff95c1cc6bf19b4c965ce828ca06ae6733331aeca1d029f88419
+  # For xx_c2rnet. Each is an address, or a local archive or folder that has the treebank's files.
+  rrg: https://raw.githubusercontent.com/tchewik/bilingualrsp/d11e9a3/data/RRG.zip
+  rrg_checksum: 0c6e1baec41c7cc1aec0d81b1461090a4280467f644dfa0df5fa189aed34a632
+  gcdt: https://github.com/logan-siyao-peng/GCDT/archive/6846a7e21a3a91f29e1376fe4a0f27c4810f2f51.tar.gz
+  gcdt_checksum: 85a4bd6cc7e4e2baebac3b816cfa1fec4486826ac11e2be5826ad239ef75cef5
+  potsdam: https://github.com/PeterBourgonje/pcc2.2/archive/8fdbe67ead5d33886f913f2416ba3f56ed6069e5.tar.gz
+  potsdam_checksum: 1b444220cb1814360d0db3632d62ff7706d296d6c711a618ab9f5df90b09706b
   # What `evaluate` scores. Keep `test` for a finished model.
   split: dev
   version: 0.4.0
@@ -44,12 +51,12 @@ vars:
   rst_dt: none
   rst_dt_dev: configs/paper/rst_dt_dev.txt
   # Configs in configs/paper/. NAME:N gives one of them its own number of seeds.
-  paper_variants: baseline one_hot c2rnet two_encoders
+  paper_variants: baseline one_hot c2rnet roberta_baseline two_encoders
   paper_seeds: 3
   paper_epochs: 150
-  # NAME or NAME@REVISION. Only two_encoders uses the second.
+  # NAME or NAME@REVISION. roberta_baseline and two_encoders use the second.
   paper_encoder: google-t5/t5-large@150ebc2c4b72291e770f58e6057481c8d2ed331a
-  paper_rst_encoder: FacebookAI/roberta-large
+  paper_rst_encoder: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
   # Config overrides for the parsers alone. On the command line, start the value with a space.
   paper_overrides: ""
 
@@ -59,6 +66,7 @@ workflows:
   all: [fetch, convert, segmenter, profiler, parser, label, distil, package, evaluate]
   accurate: [fetch, convert, segmenter, profiler, parser, package, evaluate]
   fast: [fetch, convert, label, distil, package, evaluate]
+  multilingual: [fetch, convert, fetch-xx, convert-xx, adapt-xx, package-xx]
   paper: [fetch, convert, paper-runs]
 
 commands:
@@ -158,6 +166,50 @@ commands:
       - >-
         python -m spacy_c2r.training score pipelines en_c2rnet ${vars.student} --gpu-id ${vars.gpu}
         --corpora corpus/gum/${vars.split}.jsonl corpus/news_discourse/${vars.split}.jsonl
+
+  - name: fetch-xx
+    help: Fetch the Russian, Chinese and German treebanks.
+    script:
+      - python -m spacy_c2r.training fetch rrg "${vars.rrg}" ${vars.rrg_checksum}
+      - python -m spacy_c2r.training fetch gcdt "${vars.gcdt}" ${vars.gcdt_checksum}
+      - python -m spacy_c2r.training fetch potsdam "${vars.potsdam}" ${vars.potsdam_checksum}
+
+  - name: convert-xx
+    help: Write them as JSON records.
+    script:
+      - python -m spacy_c2r.training convert rrg
+      - python -m spacy_c2r.training convert gcdt
+      - python -m spacy_c2r.training convert potsdam
+    deps: [assets/rrg, assets/gcdt, assets/potsdam]
+    outputs: [corpus/rrg, corpus/gcdt, corpus/potsdam]
+
+  - name: adapt-xx
+    help: Train the adapter and the heads of xx_c2rnet.
+    script:
+      - >-
+        python -m spacy_c2r.training joint --gpu-id ${vars.gpu} configs/multilingual.cfg
+        training/xx_c2rnet/adapt ${vars.joint_overrides}
+    deps:
+      - configs/multilingual.cfg
+      - corpus/gum
+      - corpus/news_discourse
+      - corpus/rrg
+      - corpus/gcdt
+      - corpus/potsdam
+    outputs: [training/xx_c2rnet/adapt/model-last]
+
+  - name: package-xx
+    help: Calibrate xx_c2rnet on dev, write it as a distribution, and score it.
+    script:
+      - >-
+        python -m spacy_c2r.training package pipelines xx_c2rnet --version ${vars.version}
+        --dev corpus/gum/dev.jsonl corpus/news_discourse/dev.jsonl corpus/rrg/dev.jsonl
+        corpus/gcdt/dev.jsonl
+      - >-
+        python -m spacy_c2r.training score pipelines xx_c2rnet --gpu-id ${vars.gpu}
+        --corpora corpus/gum/${vars.split}.jsonl corpus/news_discourse/${vars.split}.jsonl
+        corpus/rrg/${vars.split}.jsonl corpus/gcdt/${vars.split}.jsonl
+        corpus/potsdam/${vars.split}.jsonl
 
   - name: treebank
     help: Check your own folder of rs3 or .dis files, then train, package and score a pipeline.

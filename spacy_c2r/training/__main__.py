@@ -82,7 +82,7 @@ def package(args: argparse.Namespace) -> None:
 
 
 def _last_stage(training: Path) -> Path | None:
-    finals = (training / "parser" / "model-best", training / "distil" / "model-last")
+    finals = (training / s for s in ("parser/model-best", "distil/model-last", "adapt/model-last"))
     return next((path for path in finals if path.is_dir()), None)
 
 

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..discourse import Document
 from ..networks.layers import average
+from ..pipeline.architectures.encoder import encoders_before
 from ..pipeline.storage import to_document
 from ..pipeline.words import Words
 
@@ -19,7 +20,7 @@ _BATCH_DOCUMENTS = 16
 
 def label(teachers: Sequence[Language], documents: Iterable[Document]) -> Iterator[Document]:
     """Each text that has words, annotated afresh by the mean of the teachers' scores."""
-    heads = {
+    heads: dict[str, list[Any]] = {
         name: [teacher.get_pipe(name) for teacher in teachers]
         for name in ("edu_segmenter", "ndp_profiler", "rst_parser")
     }
@@ -31,7 +32,7 @@ def label(teachers: Sequence[Language], documents: Iterable[Document]) -> Iterat
     for batch in batched(worded, _BATCH_DOCUMENTS, strict=False):
         docs = [doc for doc, _ in batch]
         for teacher in teachers:
-            teacher.get_pipe("transformer").predict(docs)
+            encoders_before(teacher)[0].predict(docs)
         for name, pipes in heads.items():
             predict = _mean_probabilities if name == "edu_segmenter" else _decode_together
             pipes[0].set_annotations(docs, predict(pipes, docs))
