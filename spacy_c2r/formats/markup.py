@@ -5,6 +5,7 @@ Only blocks are marked. Emphasis and addresses would stand between the words tha
 
 import re
 import sys
+import textwrap
 from typing import Any
 
 import lxml.html
@@ -29,6 +30,11 @@ class _Converter(MarkdownConverter):
 
     def convert_p(self, element: Any, text: str, parent_tags: set[str]) -> str:
         return super().convert_p(element, _BLOCK_MARK.sub(r"\\", text), parent_tags)  # type: ignore[misc]
+
+    def convert_li(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        marker = f"{element.get('value', 1)}. " if element.parent.name == "ol" else "- "
+        body = textwrap.indent(text.strip(), " " * len(marker)).lstrip()
+        return f"{marker}{body}\n" if body else "\n"
 
     def convert_pre(self, element: Any, text: str, parent_tags: set[str]) -> str:
         fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
@@ -71,11 +77,11 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
     for heading in root.xpath("//h2 | //h3 | //h4 | //h5 | //h6"):
         if _is_prose(heading.text_content().split()):
             heading.tag = "p"
+    number_items(root)
     converter = _Converter(
         bs4_options="lxml",
         strip=_INLINE,
         heading_style="atx",
-        bullets="-",
         escape_asterisks=False,
         escape_underscores=False,
         wrap=True,
@@ -83,6 +89,22 @@ def to_markdown(root: lxml.html.HtmlElement) -> str:
     )
     markdown = converter.convert(lxml.html.tostring(root, encoding="unicode")).strip()
     return markdown and f"{markdown}\n"
+
+
+def number_items(root: lxml.html.HtmlElement) -> None:
+    """Give each item of an ordered list the `value` that a browser shows."""
+    for ordered in root.iter("ol"):
+        items, is_reversed = ordered.findall("li"), "reversed" in ordered.attrib
+        number = _integer(ordered, "start", len(items) if is_reversed else 1)
+        for item in items:
+            number = _integer(item, "value", number)
+            item.set("value", str(number))
+            number = max(number - 1, 0) if is_reversed else number + 1
+
+
+def _integer(element: Any, name: str, default: int) -> int:
+    digits = element.get(name, "").strip()
+    return int(digits[:9]) if digits.isdecimal() else default
 
 
 def _is_prose(words: list[str]) -> bool:
@@ -107,5 +129,4 @@ def _keep_columns(table: lxml.html.HtmlElement) -> None:
 
 
 def _span(cell: Any, name: str, most: int = _MAX_SPAN) -> int:
-    span = cell.get(name, "")
-    return min(int(span[:9]) or 1, most) if span.isdecimal() else 1
+    return min(_integer(cell, name, 1) or 1, most)

@@ -1,5 +1,6 @@
 """The article of a saved web page, as Markdown."""
 
+import re
 import warnings
 from copy import deepcopy
 
@@ -20,6 +21,7 @@ _CLUTTER = [
     "//*[contains(@class, 'mw-editsection')]",
     "(//h1 | //h2 | //h3 | //h4 | //h5 | //h6)//a[. = '#' or . = '¶' or . = '§']",
 ]
+_NUMBER = re.compile(r"⟦item (\d+)⟧")
 # Below its usual minimum, trafilatura gives the whole page's text with no structure.
 _SHORT_PAGE = deepcopy(DEFAULT_CONFIG)
 _SHORT_PAGE["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
@@ -31,6 +33,7 @@ def to_markdown(data: bytes) -> str:
         page = trafilatura.load_html(b"<html><body>" + data)
     if page is not None:
         _mark_code(page)
+        _mark_numbers(page)
     for config in (DEFAULT_CONFIG, _SHORT_PAGE):
         html = trafilatura.extract(
             page,
@@ -51,6 +54,7 @@ def to_markdown(data: bytes) -> str:
     if (text := article.text_content()).count("\ufffd") * 20 > len(text):
         raise ValueError("the file is damaged, or not a web page")
     _mend_code(article)
+    _restore_numbers(article)
     _add_headline(article, page)
     return markup.to_markdown(article)
 
@@ -62,6 +66,27 @@ def _mark_code(page: HtmlElement) -> None:
         code.text, block.text = block.text, None
         code.extend(block)
         block.append(code)
+
+
+def _mark_numbers(page: HtmlElement) -> None:
+    """Trafilatura drops every attribute, so an item's number passes through it as text."""
+    irregular = page.xpath("//ol[@start or @reversed or li/@value]/li")
+    markup.number_items(page)
+    for item in irregular:
+        for text in item.xpath("(.//text()[normalize-space()])[1]"):
+            place = "tail" if text.is_tail else "text"
+            setattr(text.getparent(), place, f"⟦item {item.get('value')}⟧{text.lstrip()}")
+
+
+def _restore_numbers(article: HtmlElement) -> None:
+    for text in article.xpath("//text()[contains(., '⟦item ')]"):
+        holder, place = text.getparent(), "tail" if text.is_tail else "text"
+        container = holder.getparent() if text.is_tail else holder
+        items = container.xpath("ancestor-or-self::li[parent::ol]")
+        # The item may have lost its list, and then its number is a part of its text.
+        setattr(holder, place, _NUMBER.sub("" if items else r"\1. ", text))
+        for item, number in zip(reversed(items), reversed(_NUMBER.findall(text)), strict=False):
+            item.set("value", number)
 
 
 def _mend_code(article: HtmlElement) -> None:

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from ..discourse import Document, Tree
 from . import markup
+from .pdf_flow import flowing_markdown
 
 MAX_PAGES = 2000
 _HEADER_BYTES = 1024
@@ -38,7 +39,7 @@ def load_document(data: bytes) -> Document:
     scanned = tuple(number for number, page in enumerate(pages, 1) if _is_scanned(page))
     if len(scanned) * 2 > len(pages) or not any(page.text.strip() for page in pages):
         raise ValueError("the PDF is scanned, or has no readable text: run OCR on it first")
-    html = _MARKDOWN.render("\n\n---\n\n".join(page.markdown for page in pages))
+    html = _MARKDOWN.render(flowing_markdown(pages))
     for pattern, joint in _JOINS:
         html = pattern.sub(joint, html)
     text = markup.to_markdown(markup.parse(_SCRIPT_TAG.sub(r"<\1>", html)))
@@ -51,6 +52,7 @@ def _reader(max_pages: int) -> LiteParse:
         output_format="markdown",
         image_mode="off",
         extract_links=False,
+        extract_blocks=True,
         include_complexity=True,
         max_pages=max_pages,
         quiet=True,

@@ -53,6 +53,18 @@ def test_a_long_page_keeps_its_codes_indentation_and_loses_its_advert(read):
     ]
 
 
+@pytest.mark.parametrize("prose", ["Ships slowed.", PROSE * 4])
+def test_a_list_keeps_its_numbers(read, prose):
+    article = f"""<article><p>{prose}</p><ol start="9"><li>Cast off.</li>
+        <li> <p><b>Steer</b> out.</p><ol><li>To port.</li></ol></li><li value="20">Moor.</li></ol>
+        <p>Then count.</p><ol reversed><li>Two boats.</li><li>One boat.</li></ol></article>"""
+    items = [text for kind, text in blocks(read("html", page(article))) if kind == "list_item"]
+    assert items == [
+        *("9. Cast off.", "10. Steer out.", "1. To port.", "20. Moor."),
+        *("2. Two boats.", "1. One boat."),
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_page_is_read_in_its_own_encoding(read, encoding):
     text = f"The café shut – “again”. {PROSE}".strip()
@@ -122,6 +134,43 @@ def test_a_pdf_comes_in_reading_order_without_headers_or_hyphens(read):
     ]
     expected = " ".join(line for word in words for line in column(word)).replace("- ", "")
     assert read("pdf", pdf(pages)).text == f"{expected}\n"
+
+
+OPEN = [
+    "The harbour closed early because the fog was thick, and the ferries",
+    "stayed in port for the whole of the day, so that in the end the",
+    "master of the harbour had to ring the office of the mayor of New",
+]
+
+
+@pytest.mark.parametrize("note", ["", "1 See the board's report.", "Printed in Oban"])
+@pytest.mark.parametrize("rest", ["York on Monday.", "roads on Monday."])
+def test_a_sentence_goes_on_over_a_page_and_past_its_notes(read, note, rest):
+    pages = [lines(OPEN) + lines([note], y=110, size=8), lines([rest])]
+    found = [text for _, text in blocks(read("pdf", pdf(pages)))]
+    assert found == [" ".join([*OPEN, rest]), *filter(None, [note])]
+
+
+def test_a_short_last_line_ends_its_paragraph_without_a_stop(read):
+    pages = [lines([*OPEN[:2], "master rang Oban"]), lines(["Rain fell on Monday."])]
+    assert len(read("pdf", pdf(pages)).blocks) == 2
+
+
+def test_small_print_under_a_whole_paragraph_keeps_its_place(read):
+    texts = ["The pilot of the ferry wrote to the board in a file called", "pilots/ferry.txt"]
+    pages = [lines(texts[:1]) + lines(texts[1:], y=110, size=8), lines([PROSE[:60]])]
+    assert read("pdf", pdf(pages)).text.split()[:14] == " ".join(texts).split()
+
+
+def test_a_running_header_does_not_finish_a_sentence(read):
+    pages = [lines(OPEN), lines(["Chapter 3: Harbours 6"])]
+    assert len(read("pdf", pdf(pages)).blocks) == 2
+
+
+def test_a_compound_keeps_the_hyphen_that_it_has_elsewhere(read):
+    texts = ["A well-known pilot came to the harbour, and took out a well-", "known ship with-"]
+    text = read("pdf", pdf([lines([*texts, "out its master, at night."])])).text
+    assert text.count("well-known") == 2 and "ship without its" in text
 
 
 def test_a_scanned_page_among_others_is_reported(read, tmp_path, capsys):
