@@ -38,6 +38,7 @@ _TRAILING = (
 CLUSTER = f"[เ-ไເ-ໄ]?[{UNSPACED}](?:[\u1039\u17d2][{_ABUGIDAS}]|[{_TRAILING}]){{0,30}}"
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_ABUGIDA = re.compile(f"[{_ABUGIDAS}]")
 _CLUSTER = re.compile(CLUSTER)
 _HAN_AND_KANA = re.compile(f"[{HAN_AND_KANA}]")
 _CLOSED = re.compile(rf"[{STOPS}][\s{CLOSERS}{INVISIBLE}*_]*$")
@@ -62,6 +63,10 @@ def has_unspaced(text: str) -> bool:
 def is_solid(character: str) -> bool:
     """Whether it is a letter or mark that is set with no space beside it."""
     return bool(_SOLID.match(character))
+
+
+def ends_in_abugida(text: str) -> bool:
+    return bool(_ABUGIDA.match(text[-1:]))
 
 
 def count_words(text: str) -> int:

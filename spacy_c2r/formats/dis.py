@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from ..discourse import Branch, Edu, Node, Tree
-from ..discourse.offsets import trim
-from ..discourse.scripts import joints
+from ..discourse import Branch, Node, Tree
+from . import segments
 from .nesting import Extent, nest
 from .text import decode, one_line
 
@@ -67,7 +67,7 @@ def loads(data: str | bytes) -> Tree:
 
 def dumps(tree: Tree) -> str:
     """A forest is written as several Root nodes, with its EDUs numbered through."""
-    lines = []
+    lines, texts = [], segments.written(tree)
     stack: list[tuple[Node | None, str, int]] = [(root, "", 0) for root in reversed(tree.roots)]
     while stack:
         node, relation, depth = stack.pop()
@@ -78,7 +78,8 @@ def dumps(tree: Tree) -> str:
         role = {"N": "Nucleus", "S": "Satellite", None: "Root"}[node.role]
         label = f" (rel2par {relation})" if relation else ""
         if node.is_leaf:
-            lines.append(f"{indent}( {role} (leaf {node.end}){label} (text _!{_text(node)}_!) )\n")
+            text = _escaped(texts[node.start], node.end)
+            lines.append(f"{indent}( {role} (leaf {node.end}){label} (text _!{text}_!) )\n")
             continue
         lines.append(f"{indent}( {role} (span {node.start + 1} {node.end}){label}\n")
         stack.append((None, "", depth))
@@ -91,11 +92,11 @@ def dumps(tree: Tree) -> str:
     return "".join(lines)
 
 
-def _text(leaf: Node) -> str:
-    text = _ENTITY.sub(lambda match: f"&amp;{match[0][1:]}", one_line(leaf.text))
+def _escaped(text: str, number: int) -> str:
+    text = _ENTITY.sub(lambda match: f"&amp;{match[0][1:]}", text)
     text = text.replace(PARAGRAPH_MARK, "&lt;P&gt;")
     if re.search(_TEXT_END, f"{text}_!"):
-        raise ValueError(f"EDU {leaf.end} contains .dis markup, which the format cannot escape")
+        raise ValueError(f"EDU {number} contains .dis markup, which the format cannot escape")
     return text
 
 
@@ -152,13 +153,10 @@ def _join(node: _Open, branches: list[Branch]) -> Extent:
 
 
 def _with_paragraphs(texts: list[str], branches: list[Branch]) -> Tree:
-    pieces, edus, offset = [], [], 0
-    after = [*joints([text.strip() for text in texts])[1:], ""]
-    for text, joint in zip(texts, after, strict=False):
-        piece = text.strip().replace(PARAGRAPH_MARK, "\n\n")
-        piece = _ENTITY.sub(lambda match: _ENTITIES[match[0]], piece)
-        start, end = trim(piece, 0, len(piece))
-        edus.append(Edu(offset + start, offset + end))
-        pieces.append(piece if end < len(piece) else piece + joint)
-        offset += len(pieces[-1])
-    return Tree("".join(pieces).rstrip(), edus, branches)
+    pieces = [text.strip().replace(PARAGRAPH_MARK, "\n\n") for text in texts]
+    breaks = [
+        "\n\n" * (piece.endswith("\n") or following.startswith("\n"))
+        for piece, following in pairwise([*pieces, ""])
+    ]
+    plain = [_ENTITY.sub(lambda match: _ENTITIES[match[0]], piece).strip() for piece in pieces]
+    return Tree(*segments.joined(plain, breaks), branches)

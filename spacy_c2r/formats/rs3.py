@@ -11,8 +11,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from ..discourse import Branch, Document, Edu, Tree
-from ..discourse.scripts import joints
-from . import rs3_xml, rs4
+from . import rs3_xml, rs4, segments
 from .nesting import Extent, nest
 from .rs3_xml import clean
 
@@ -114,7 +113,7 @@ def _write_body(
 ) -> dict[Extent, str]:
     """Returns the id of each node's element."""
     tree, paragraph_ends, elements = document.tree, _paragraph_ends(document), {}
-    for index, text in enumerate(tree.edu_texts):
+    for index, text in enumerate(segments.written(tree)):
         elements[index, index + 1] = etree.SubElement(body, "segment", id=str(index + 1))
         # As RSTTool keeps them. At a segment's edge, white space is no word to rstWeb.
         elements[index, index + 1].text = clean(text) + "\n\n" * (index in paragraph_ends)
@@ -209,20 +208,16 @@ def _join(contents: list[str]) -> tuple[str, list[Edu]]:
     """The text of the segments, with the line breaks between them, and its EDUs."""
     # An XML formatter may have put each segment's text on a line of its own.
     is_framed = all(_FRAMED.fullmatch(content) for content in contents if content.strip())
-    edus: list[Edu] = []
-    pieces, gap = [], ""
-    between = joints([text for content in contents if (text := content.strip())])
+    texts, breaks, gap = [], [], ""
     for content in contents:
         if not (text := content.strip()):
             gap += content
             continue
         before, _, after = content.partition(text)
-        n_breaks = (gap + before).count("\n") - 2 * is_framed
-        pieces += [("\n" * min(n_breaks, 2) or between[len(edus)]) if edus else "", text]
-        start = edus[-1].end + len(pieces[-2]) if edus else 0
-        edus.append(Edu(start, start + len(text)))
+        texts.append(text)
+        breaks.append("\n" * min((gap + before).count("\n") - 2 * is_framed, 2))
         gap = after
-    return "".join(pieces), edus
+    return segments.joined(texts, [*breaks[1:], ""])
 
 
 def _nuclei(

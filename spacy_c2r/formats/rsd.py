@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..discourse import Branch, Document, Tree
 from ..discourse.dependencies import dependencies
-from . import rsd_signals
+from . import rsd_signals, segments
 from .nesting import Extent, nest
 from .text import one_line, split_lines
 
@@ -45,7 +45,7 @@ def load_document(data: str | bytes) -> Document:
         texts.append(text)
         has_features |= fields[5] not in ("", "_")
         cells[id_] = (*fields[8:10], "_", "_")[:2]
-    tree = Tree.from_texts(texts, _branches(rows))
+    tree = Tree(*segments.joined(texts), _branches(rows))
     return rsd_signals.read(Document(tree, dropped=("EDU features",) * has_features), cells)
 
 
@@ -55,13 +55,13 @@ def dumps(tree: Tree) -> str:
 
 def dump_document(document: Document) -> str:
     tree, cells = document.tree, rsd_signals.write(document)
-    lines = []
-    for number, (text, link) in enumerate(zip(tree.edu_texts, dependencies(tree), strict=True), 1):
+    lines, texts = [], segments.written(tree)
+    for number, (text, link) in enumerate(zip(texts, dependencies(tree), strict=True), 1):
         head, label = 0, "ROOT"
         if link.head is not None:
             head = link.head + 1
             label = one_line(f"{link.relation}_{'m' if link.multinuclear else 'r'}")
-        fields = number, one_line(text), link.depth, *"___", head, label, *cells[number - 1]
+        fields = number, text, link.depth, *"___", head, label, *cells[number - 1]
         lines.append("\t".join(map(str, fields)) + "\n")
     return "".join(lines)
 

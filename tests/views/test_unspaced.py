@@ -19,6 +19,14 @@ def test_a_round_trip_adds_no_spaces(format):
     assert format.loads(format.dumps(TREE)).text == TEXT
 
 
+@pytest.mark.parametrize("format", [dis, edus, rs3, rsd])
+def test_thai_keeps_a_space_where_it_had_one_and_gains_none(format):
+    text = "เรือมาช้าเพราะมีพายุ ผู้โดยสารรอ"
+    tree = Tree(text, [Edu(0, 9), Edu(9, 20), Edu(21, len(text))])
+    read = format.loads(format.dumps(tree))
+    assert (read.text, read.edus) == (text, tree.edus)
+
+
 @pytest.mark.parametrize("format", [dis, rs3, rsd])
 def test_a_wrapped_line_is_no_space(format):
     tree = Tree(
