@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 Stored = Document | Tree
 
 
-def document_of(doc: Doc | Stored) -> Document:
+def document_of(doc: Doc | Stored, *, even_if_refused: bool = False) -> Document:
+    """With `even_if_refused`, a Doc that the encoder could not read comes with no EDUs."""
     if isinstance(doc, Stored):
         document = Document(doc) if isinstance(doc, Tree) else doc
     else:
@@ -23,6 +24,13 @@ def document_of(doc: Doc | Stored) -> Document:
         if not isinstance(doc, Doc):
             raise TypeError(f"expected a parsed Doc, as from nlp(text), not {type(doc).__name__}")
         document = to_document(doc)
+        if not document.tree.edus:
+            from ..pipeline.refusals import reported
+
+            if refusal := reported(doc):
+                if even_if_refused:
+                    return document
+                raise ValueError(f"this Doc has no discourse tree, as {refusal}")
     if not document.tree.edus and document.blocks:
         raise ValueError(
             "this text is not parsed: run it through a pipeline such as en_c2rnet, "

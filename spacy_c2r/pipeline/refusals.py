@@ -55,6 +55,11 @@ def find(doc: Doc, cfg: dict[str, Any]) -> Refusal | None:
     return next((refusal for refusal in _refusals.get(doc, ()) if refusal.binds(cfg)), None)
 
 
+def reported(doc: Doc) -> Refusal | None:
+    """The refusal that left this Doc unparsed, if one did."""
+    return next((refusal for refusal in _refusals.get(doc, ()) if refusal.is_reported), None)
+
+
 def waive(docs: Iterable[Doc], cfg: dict[str, Any]) -> None:
     """A head goes on to accept whatever it is trained on."""
     for doc in docs:

@@ -8,6 +8,7 @@ import spacy
 from spacy.training import Example
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from spacy_c2r import chunk, summarize
 from spacy_c2r.cli import main
 from spacy_c2r.discourse import Document
 from spacy_c2r.encoder.alphabet import Alphabet
@@ -75,7 +76,15 @@ def test_in_python_a_doc_gets_a_warning_and_no_tree(nlp):
 def test_the_splitters_cut_a_refused_text_between_sentences(tiny_pipeline):
     with pytest.warns(UserWarning, match="xx_c2rnet"):
         [found] = chunk_texts([RUSSIAN], str(tiny_pipeline), None, 10, None, 0)
-    assert [chunk.text[-1] for chunk in found] == [".", "."]
+    assert [piece.text[-1] for piece in found] == [".", "."]
+
+
+def test_a_refused_doc_is_chunked_too_and_other_views_name_the_cause(nlp):
+    with pytest.warns(UserWarning, match="xx_c2rnet"):
+        doc = nlp(RUSSIAN)
+    assert [span.text for span in chunk(doc, 10)] == [sentence.text for sentence in doc.sents]
+    with pytest.raises(ValueError, match=r"cannot read most of the text \(Cyrillic"):
+        summarize(doc)
 
 
 def test_the_command_fails_that_document_alone(tiny_pipeline, tmp_path, capsys):
