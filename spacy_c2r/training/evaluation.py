@@ -22,7 +22,7 @@ Report = dict[str, Any]
 
 def evaluate(nlp: Language, documents: Sequence[Document]) -> Report:
     """Whichever scores the pipeline's components and the corpus's annotations allow."""
-    stages = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    stages = {nlp.get_pipe_meta(name).factory: name for name in nlp.pipe_names}
     report: Report = {}
     segments = "edu_segmenter" in stages
     trees = [d for d in documents if d.tree.branches] if "rst_parser" in stages else []
@@ -36,7 +36,9 @@ def evaluate(nlp: Language, documents: Sequence[Document]) -> Report:
         if trees:
             report["end_to_end"] = _tree_report([pair for pair in pairs if pair[0].tree.branches])
     if "ndp_profiler" in stages and (profiled := with_content_types(documents)):
-        report["content_types"] = _content_report(predict(nlp, profiled, ["sentences"]))
+        # These documents come without the EDUs that a parser would need.
+        with nlp.select_pipes(disable=[stages["rst_parser"]] if "rst_parser" in stages else []):
+            report["content_types"] = _content_report(predict(nlp, profiled, ["sentences"]))
     if not report:
         raise ValueError(
             "the corpus has no trees, EDUs or content types that this pipeline predicts. Give "

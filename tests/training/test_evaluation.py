@@ -21,3 +21,11 @@ def test_trees_without_relations_are_scored_on_spans_and_nuclearity(nlp):
         assert part["f1"] == fine["original_nuclearity"] > 0
         assert "fine" not in part and part["calibration_error"] is None
     assert "end_to_end nuclearity" in headline(report)
+
+
+def test_content_types_are_scored_beside_a_parser_that_has_no_segmenter(nlp):
+    expected = evaluate(nlp, tiny.corpus())["content_types"]
+    nlp.remove_pipe("edu_segmenter")
+    report = evaluate(nlp, tiny.corpus())
+    assert report["content_types"] == expected and "gold_edus" in report
+    assert "rst_parser" in nlp.pipe_names
