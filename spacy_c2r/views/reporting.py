@@ -10,7 +10,7 @@ from .quotations import Range
 
 # No node gives these a confidence, so they get fixed ones, below that of a sure row.
 _TAG, _UNLABELLED, _IN_CLAUSE = 0.75, 0.6, 0.4
-_LONGEST_REPORT = 20
+LONGEST_REPORT = 20
 _NEGATION_REACH = 4
 _ENDS_REPORT = re.compile(r"[,!?—–][\s\"'”’»]*$")
 _ENDS_SENTENCE = re.compile(r"[;”\"]$|[.!?]\W*$")
@@ -88,13 +88,6 @@ def tag_inside(clauses: Clauses, index: int) -> Report | None:
     return None
 
 
-def with_subject(clauses: Clauses, index: int) -> int:
-    """Where a source starts, given that "said" in "The mayor, who is new, said" lacks a speaker."""
-    first, word = clauses.sentence_of[index][0], "".join(clauses.words[index][:1])
-    is_bare = word in _QUOTING and not word.endswith("ing") and index - first <= _LONGEST_REPORT
-    return first if is_bare and not clauses.quotations.around(clauses.edus[first].start) else index
-
-
 def _between_clauses(clauses: Clauses, index: int) -> Report | None:
     """A reporting clause that the parser joined to its neighbour by some other relation."""
     words, (first, last) = clauses.words[index], clauses.sentence_of[index]
@@ -107,7 +100,6 @@ def _between_clauses(clauses: Clauses, index: int) -> Report | None:
     is_set_off = index > first and _ENDS_REPORT.search(clauses.texts[index - 1][-6:])
     source = clauses.offsets(index, index + 1)
     if not is_last and ((cites and index == first) or _introduces(clauses, index)):
-        source = clauses.offsets(with_subject(clauses, index), index + 1)
         content = index + 1, report_end(clauses, index + 2)
     elif is_set_off and is_tag and not is_denial(words):
         content = first, index
@@ -153,10 +145,9 @@ def _in_clause(clauses: Clauses, index: int) -> Report | None:
     quoted = [bool(clauses.quotations.around(match.start())) for match in after]
     if not _reports(verb[0], [match[0] for match in after], quoted):
         return None
-    start = edu.start if place else clauses.edus[with_subject(clauses, index)].start
     confidence = _UNLABELLED if any(quoted) else _IN_CLAUSE
     content = trim(text, split + (text[split] in ",:"), end)
-    return Report((start, split), content, is_denial([*before, verb[0]]), confidence)
+    return Report((edu.start, split), content, is_denial([*before, verb[0]]), confidence)
 
 
 def _reports(verb: str, after: list[str], quoted: list[bool]) -> bool:
@@ -199,7 +190,7 @@ def is_denial(words: list[str], labelled: bool = False) -> bool:
 
 def report_end(clauses: Clauses, end: int) -> int:
     """A report goes on to the end of its sentence, or to where the writer may take over."""
-    last = min(clauses.sentence_of[end - 1][1], end + _LONGEST_REPORT)
+    last = min(clauses.sentence_of[end - 1][1], end + LONGEST_REPORT)
     while end < last and not _ENDS_SENTENCE.search(clauses.texts[end - 1][-3:]):
         words = clauses.words[end]
         if words[:1] in (["and"], ["but"]) or not ANY_VERB.isdisjoint(words):

@@ -10,16 +10,8 @@ from .excerpts import Excerpt
 from .furniture import after_dateline
 from .pointers import announcements
 from .quoting import with_quotations, without_asides
-from .reporting import (
-    ANY_VERB,
-    TAG_VERBS,
-    Report,
-    announces,
-    is_denial,
-    report_at,
-    report_end,
-    with_subject,
-)
+from .reporting import ANY_VERB, TAG_VERBS, Report, announces, is_denial, report_at, report_end
+from .speakers import with_speakers
 
 # A row's log odds are a share of its node's, and these terms, chosen on GUM's dev set.
 _NODE, _BIAS, _SAID = 0.6, -0.3, 0.8
@@ -67,6 +59,7 @@ def statement_ranges(clauses: Clauses) -> list[Report]:
             is_source[slice(*source)] = [True] * (source[1] - source[0])
     others = (index for index, taken in enumerate(is_source) if not taken)
     found += filter(None, (report_at(clauses, index) for index in others))
+    found = list(with_speakers(clauses, sorted(found)))
     found = with_quotations(clauses, sorted(_without_datelines(clauses, found)))
     return _with_outer_denials(found)
 
@@ -81,10 +74,8 @@ def _from_tree(clauses: Clauses) -> Iterator[tuple[Extent, Extent, bool, float]]
             source, content = _joined(source, content, unit)
         if branch.confidence is not None and not TAG_VERBS.isdisjoint(words):
             content = _completed(clauses, source, content)
-            if source < content:
-                source = with_subject(clauses, source[0]), source[1]
-            else:
-                source = _speaker(clauses, source)
+            if content < source:
+                source = _without_circumstance(clauses, source)
         if not clauses.is_english[source[0]]:
             confidence, least = probability(_NODE * log_odds(branch.confidence)), _LEAST
         elif (has_verb := _has_cue(clauses, source, words)) or branch.confidence is None:
@@ -108,7 +99,7 @@ def _mistakes_quotation(clauses: Clauses, row: Report) -> bool:
     return clauses.is_english[index] and not TAG_VERBS.isdisjoint(clauses.words[index])
 
 
-def _speaker(clauses: Clauses, source: Extent) -> Extent:
+def _without_circumstance(clauses: Clauses, source: Extent) -> Extent:
     """Without what goes on meanwhile, as in "he said as the train left"."""
     while (branch := clauses.branch_at.get(source)) and branch.nuclearity == "NS":
         if not branch.relation.startswith(("context", "causal", "mode", "purpose", "adversative")):

@@ -161,3 +161,19 @@ def test_confidence_follows_the_parser_and_wild_guesses_are_left_out():
     low, high = (statements(predicted(tree, p))[0].confidence for p in (0.3, 0.95))
     assert low < 0.8 < high <= 1
     assert rows(with_sentences(predicted(ns(SAID, "Two died.", "Rain fell."), 0.1))) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "source", "expected"),
+    [
+        (["The mayor left,"], "saying", "The mayor left, saying"),
+        (["Rain fell.", "The mayor left"], "and later added", "The mayor left and later added"),
+        (["It failed,", "angering Ann Lee,"], "who said", "angering Ann Lee, who said"),
+        (["“Go home,”", "she said,"], "adding", "she said, adding"),
+        (["The mayor left,"], "and reports suggest", "and reports suggest"),
+        (["The mayor left,"], "but Kelly said", "but Kelly said"),
+    ],
+)
+def test_a_source_names_its_speaker(before, source, expected):
+    tree = nn("joint-other", *before, sn(SAID, source, "that it was unsafe."))
+    assert rows(tree)[-1] == (expected, "that it was unsafe.")
