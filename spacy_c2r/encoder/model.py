@@ -19,7 +19,8 @@ from .t5 import T5Stack
 from .windows import Group, Window, Wordpieces, align, cut_windows, padded_length
 
 _BATCH_PIECES = {"cpu": 512, "cuda": 16384}
-_TRAINING_PIECES = 2048
+# AVX2's eight-bit kernel lays out the weights again at every call.
+_INT8_PIECES, _TRAINING_PIECES = 768, 2048
 
 
 class _Job(NamedTuple):
@@ -79,7 +80,8 @@ class Encoder(nn.Module):
         *firsts, n_words = accumulate(sizes, initial=0)
         output = torch.zeros(n_words, *shape, dtype=dtype, device=device)
         jobs = (job for pair in zip(passages, firsts, strict=True) for job in self._jobs(*pair))
-        limit = max(_BATCH_PIECES.get(device.type, 0), _TRAINING_PIECES * (not self.is_packed))
+        limit = _INT8_PIECES if self.dtype == torch.int8 else _BATCH_PIECES.get(device.type, 0)
+        limit = max(limit, _TRAINING_PIECES * (not self.is_packed))
         for batch in _batches(sorted(jobs, key=attrgetter("length")), limit):
             _pool(self._states(batch, device), batch, len(self.prefix), output)
         return list(output.split(sizes))

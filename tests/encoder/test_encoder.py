@@ -144,6 +144,13 @@ def test_vectors_do_not_depend_on_the_batch(tmp_path, precision, feed_forward):
         assert torch.allclose(vectors, model.encode([passage])[0], atol=2e-3)
 
 
+def test_a_word_across_two_windows_is_rounded_alike_in_any_batch(tiny_encoder, monkeypatch):
+    passages, frozen = [spaced("ships 9e3779b97f4a7c15 " * 20)], encoder(tiny_encoder)
+    [together] = frozen.encode(passages)
+    monkeypatch.setattr("spacy_c2r.encoder.model._BATCH_PIECES", {"cpu": 1})
+    assert torch.equal(frozen.encode(passages)[0], together)
+
+
 def test_typeset_text_is_the_same_however_it_was_typed():
     forms = ["He", "said", ",", "“", "do", "n’t", "(", "please", ")", ".", "”", "Fine", "."]
     assert typeset(forms, [True] * len(forms)).text == 'He said, "don\'t (please)." Fine.'

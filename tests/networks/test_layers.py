@@ -5,6 +5,7 @@ from torch.testing import assert_close
 
 from spacy_c2r.kernels import weights
 from spacy_c2r.kernels.dropout import Dropout
+from spacy_c2r.kernels.onednn import padded_size
 from spacy_c2r.networks.layers import BiLSTM, LayerMix, Packing
 from spacy_c2r.networks.linear import Linear
 from spacy_c2r.networks.ragged import Runs
@@ -39,7 +40,7 @@ def test_layer_mix_is_a_weighted_mean_of_standardised_layers():
 
 
 def test_bilstm_reads_each_sequence_alone():
-    lengths = [3, 40, 1, 17, 39, 3]
+    lengths = [3, 40, 1, 17, 39, 3, 2, 3]
     lstm, rows = BiLSTM(5, 8), torch.randn(sum(lengths), 5)
     onward, backward = lstm.directions
     expected = [
@@ -68,3 +69,26 @@ def test_compact_weights_are_small_and_close():
     restored, header = weights.loads(content, 1)
     assert header == {"format": 1} and len(content) < 0.3 * len(weights.dumps(state, {}))
     assert_close(restored, state, atol=0.02, rtol=0)
+
+
+def test_a_compact_table_has_the_rows_of_the_whole_matrix():
+    content = weights.dumps(
+        {"a": torch.randn(99, 99), "b": torch.randn(99, 99)}, {"format": 1}, True
+    )
+    table, rows = weights.loads(content, 1, table="b")[0]["b"], torch.tensor([98, 0, 98, 7])
+    assert table.levels.dtype == torch.int8
+    assert torch.equal(table[rows], weights.loads(content, 1)[0]["b"][rows])
+
+
+def test_uninitialised_layers_draw_no_random_numbers():
+    before = torch.get_rng_state()
+    with weights.Uninitialised():
+        BiLSTM(5, 8), torch.nn.Linear(3, 4), torch.nn.Embedding(3, 4)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+@pytest.mark.parametrize("per_octave", [1, 2, 4])
+def test_padded_sizes_are_few_and_near(per_octave):
+    padded = {size: padded_size(size, per_octave) for size in range(1, 1025)}
+    assert all(size <= found < size + size / per_octave for size, found in padded.items())
+    assert len({found for found in padded.values() if found > 512}) == per_octave
