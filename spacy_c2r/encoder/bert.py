@@ -11,6 +11,7 @@ from ..kernels.attention import attend
 from ..kernels.dropout import Dropout
 from ..kernels.packed import packed_linear
 from ..kernels.rotated import RotatedLinear
+from .blocks import Runner
 from .windows import Group
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
@@ -49,12 +50,16 @@ class BertStack(nn.Module):
             )
             blocks = nn.ModuleList(_Block(config) for _ in range(max(layers)))
         self.model = _named(embeddings=embeddings, encoder=_named(layer=blocks))
+        self._run = Runner(layers)
 
     @property
     def blocks(self) -> nn.ModuleList:
         return self.model.encoder.layer
 
     def prepare_training(self, n_fixed: int, dropout: float) -> None:
+        self._run = Runner(self.layers, n_fixed)
+        if n_fixed:
+            self.model.embeddings.dropout = nn.Identity()
         for block in self.blocks[n_fixed:]:
             block.dropout = Dropout(dropout)
 
@@ -70,13 +75,10 @@ class BertStack(nn.Module):
                 weight.data = weight.data.clone()
 
     def forward(self, groups: Sequence[Group], dtype: torch.dtype) -> list[Tensor]:
-        states, kept = torch.cat([self._embed(group.ids) for group in groups]), {}
-        masks = [group.mask for group in groups]
-        for layer, block in enumerate(self.blocks, 1):
-            states = block(states, masks)
-            if layer in self.layers:
-                kept[layer] = states
-        return [kept[layer] for layer in self.layers]
+        def embed() -> Tensor:
+            return torch.cat([self._embed(group.ids) for group in groups])
+
+        return self._run(groups, embed, self.blocks, [group.mask for group in groups])
 
     def _embed(self, ids: Tensor) -> Tensor:
         tables = self.model.embeddings

@@ -12,6 +12,7 @@ from ..kernels.attention import attend
 from ..kernels.dropout import Dropout
 from ..kernels.packed import ACTIVATIONS, SparseLinear, packed_linear
 from ..kernels.weights import Uninitialised
+from .blocks import Runner
 from .windows import Group
 
 _FEED_FORWARDS = {"relu": "relu", "gated-gelu": "gelu"}
@@ -55,7 +56,7 @@ class T5Stack(nn.Module):
             self.distances = nn.Parameter(torch.empty(n_buckets, config["num_heads"]))
             self.blocks = nn.ModuleList(_Block(self.config) for _ in range(max(layers)))
         self._position_bias: Tensor | None = None
-        self._n_fixed, self._fixed_states = 0, dict[bytes, dict[int, Tensor]]()
+        self._run = Runner(layers)
 
     def checkpoint_names(self) -> dict[str, str]:
         """What transformers calls each of our weights."""
@@ -72,8 +73,7 @@ class T5Stack(nn.Module):
         return names
 
     def prepare_training(self, n_fixed: int, dropout: float) -> None:
-        """The lowest `n_fixed` blocks will not learn, so they run once for each input."""
-        self._n_fixed = n_fixed
+        self._run = Runner(self.layers, n_fixed)
         for block in self.blocks[n_fixed:]:
             block.dropout = Dropout(dropout)
 
@@ -91,17 +91,7 @@ class T5Stack(nn.Module):
         for _, mask in groups:
             bias = self._bias(dtype)[:, :, : mask.shape[1], : mask.shape[1]]
             biases.append(torch.where(mask[:, None, None, :], bias, -torch.inf))
-        key = ids.cpu().numpy().tobytes() if self._n_fixed else b""
-        kept = {layer: states.float() for layer, states in self._fixed_states.get(key, {}).items()}
-        states = kept[self._n_fixed] if kept else self.embeddings[ids].float()
-        first = self._n_fixed if kept else 0
-        for layer, block in enumerate(self.blocks[first:] if first else self.blocks, first + 1):
-            states = block(states, biases)
-            if layer in self.layers or layer == self._n_fixed:
-                kept[layer] = states
-            if layer == self._n_fixed:
-                self._fixed_states[key] = {n: each.bfloat16() for n, each in kept.items()}
-        return [kept[layer] for layer in self.layers]
+        return self._run(groups, lambda: self.embeddings[ids].float(), self.blocks, biases)
 
     def _bias(self, dtype: torch.dtype) -> Tensor:
         """Near distances have a bucket each, and far ones share buckets on a log scale."""
