@@ -1,10 +1,11 @@
 """What happened: the one sentence that reports a story's main event."""
 
+import re
 from math import log1p
 from typing import NamedTuple
 
 from ..discourse import Document, Sentence
-from ..discourse.scripts import count_words, is_closed
+from ..discourse.scripts import STOPS, count_words
 from .clauses import Clauses, Extent
 from .excerpts import Excerpt
 from .furniture import story_sentences
@@ -14,6 +15,8 @@ from .sentences import edu_sentences
 # What a later place and a lower one in the tree cost, chosen on NewsDiscourse's dev set.
 _LATE, _SATELLITE = 0.1, 0.3
 _FRAGMENT_WORDS = 3
+# Quotation marks, emoji and the marks of notes may follow a sentence's stop.
+_CLOSED = re.compile(rf"[{STOPS}](?:[\W_⁰¹²³⁴-⁹]|(?<=\[)[\w ,–-]+\])*$")
 
 
 class MainEvent[Piece](NamedTuple):
@@ -44,7 +47,8 @@ def main_events(document: Document) -> list[MainEvent[Excerpt]]:
 def _is_headline(clauses: Clauses, extent: Extent) -> bool:
     """Or a byline or fragment. A headline says what happened, but not who, when or where."""
     text = clauses.excerpt(*extent).text
-    return not is_closed(text) or text.startswith("#") or count_words(text) < _FRAGMENT_WORDS
+    is_open = not _CLOSED.search(text[-60:])
+    return is_open or text.startswith("#") or count_words(text) < _FRAGMENT_WORDS
 
 
 def _probability(sentence: Sentence | None) -> float:

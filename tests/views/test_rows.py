@@ -53,6 +53,13 @@ def test_the_main_event_is_neither_the_headline_nor_a_caption():
     assert spacy_c2r.main_event(with_sentences(tree)).text == lines[2]
 
 
+@pytest.mark.parametrize("mark", ["[1]", " [2][3, 4]", "[citation needed]", "¹²", " 🎉", "”"])
+def test_a_mark_after_its_stop_makes_no_headline_of_the_main_event(mark):
+    lines = [f"A storm closed the coast road on Tuesday.{mark}", "It may open on Friday."]
+    document = with_sentences(nn("joint-other", *lines), [0, 1], ["main_event", "expectation"])
+    assert spacy_c2r.main_event(document).text == lines[0]
+
+
 def test_only_a_blank_text_has_no_main_event():
     assert spacy_c2r.main_event(Tree.from_texts(["---"])).text == "---"
     assert spacy_c2r.main_event(Tree(" ")) is None
