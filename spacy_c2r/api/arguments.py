@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 Stored = Document | Tree
 
 
-def document_of(doc: Doc | Stored, *, even_if_refused: bool = False) -> Document:
-    """With `even_if_refused`, a Doc that the encoder could not read comes with no EDUs."""
+def document_of(doc: Doc | Stored, *, needs_edus: bool = True) -> Document:
+    """Without `needs_edus`, a Doc's sentences are enough. A refused Doc has only those."""
     if isinstance(doc, Stored):
         document = Document(doc) if isinstance(doc, Tree) else doc
     else:
@@ -27,9 +27,9 @@ def document_of(doc: Doc | Stored, *, even_if_refused: bool = False) -> Document
         if not document.tree.edus:
             from ..pipeline.refusals import reported
 
+            if not needs_edus and doc.has_annotation("SENT_START"):
+                return document
             if refusal := reported(doc):
-                if even_if_refused:
-                    return document
                 raise ValueError(f"this Doc has no discourse tree, as {refusal}")
     if not document.tree.edus and document.blocks:
         raise ValueError(

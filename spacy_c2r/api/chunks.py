@@ -38,7 +38,7 @@ def chunk(
     This includes up to `overlap` sentences that it repeats from before it. Its headings are in
     `chunk.section`, or `span._.section`.
     """
-    document = document_of(doc, even_if_refused=True)
+    document = document_of(doc, needs_edus=False)
     if isinstance(doc, Stored):
         return chunks(document, max_tokens, length, overlap=overlap)
     from spacy.tokens import Span

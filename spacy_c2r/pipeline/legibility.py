@@ -47,5 +47,7 @@ def foreign_script(text: str, alphabet: Alphabet) -> str | None:
 
 
 def _is_word(word: str, script: str, n_missing: int) -> bool:
-    """Unlike a symbol or a formula."""
-    return script == "Latin" or (n_missing > 1 and not re.search(r"[A-Za-z=+^_*/]", word))
+    """Unlike a symbol, a formula, or a name that English spells with its own accents."""
+    if script == "Latin":
+        return not word.istitle()
+    return n_missing > 1 and not re.search(r"[A-Za-z=+^_*/]", word)

@@ -5,6 +5,7 @@ import warnings
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 from spacy.training import Example
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
@@ -58,6 +59,8 @@ def test_other_scripts_are_refused(shipped, text):
         "𝐓𝐡𝐢𝐬 𝐢𝐬 𝐛𝐨𝐥𝐝, and ｔｈｉｓ ｉｓ ｗｉｄｅ.",
         'Run this:\n\n```\nprint("你好")\nname = "мир"\n```',
         "Nguyễn Văn Đức met Lech Wałęsa in Łódź.",
+        "Erdoğan visits Şanlıurfa",
+        "Nguyễn Phú Trọng met Phạm Minh Chính.",
         "Die Fähre kam später, weil ein Sturm über die Küste zog.",
     ],
 )
@@ -82,7 +85,10 @@ def test_the_splitters_cut_a_refused_text_between_sentences(tiny_pipeline):
 def test_a_refused_doc_is_chunked_too_and_other_views_name_the_cause(nlp):
     with pytest.warns(UserWarning, match="xx_c2rnet"):
         doc = nlp(RUSSIAN)
-    assert [span.text for span in chunk(doc, 10)] == [sentence.text for sentence in doc.sents]
+    sentences = [sentence.text for sentence in doc.sents]
+    # `n_process` hands Docs over as bytes.
+    for one in (doc, Doc(nlp.vocab).from_bytes(doc.to_bytes())):
+        assert [span.text for span in chunk(one, 10)] == sentences
     with pytest.raises(ValueError, match=r"cannot read most of the text \(Cyrillic"):
         summarize(doc)
 
