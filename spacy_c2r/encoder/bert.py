@@ -171,4 +171,4 @@ class _Block(nn.Module):
     def _attend(self, projected: Tensor, mask: Tensor) -> Tensor:
         bias = projected.new_zeros(mask.shape).masked_fill_(~mask, -torch.inf)
         bias = bias[:, None, None, :].expand(-1, self.n_heads, mask.shape[1], -1)
-        return attend(projected, bias, self.scale, self.dropout.p * self.training)
+        return attend(projected, bias, self.scale)
