@@ -51,6 +51,11 @@ def corpus(n_documents=6, seed=0):
     return documents
 
 
+def without_relations(document):
+    branches = [branch._replace(relation="unknown") for branch in document.tree.branches]
+    return document.with_tree(Tree(document.text, document.tree.edus, branches))
+
+
 def locate(text, piece):
     return text.index(piece), text.index(piece) + len(piece)
 

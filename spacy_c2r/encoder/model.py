@@ -123,18 +123,16 @@ def _pool(states: Tensor, jobs: Sequence[_Job], n_prefixed: int, output: Tensor)
     columns, first_row = [], n_prefixed
     for number, (_, length, window, wordpieces, first_word) in enumerate(jobs):
         kept = slice(*np.searchsorted(wordpieces.pieces, [window.keep_start, window.keep_end]))
-        words, rows = wordpieces.words[kept], wordpieces.pieces[kept] + first_row - window.start
-        columns.append([rows, wordpieces.counts[words], words + first_word + number * len(output)])
+        words, at = wordpieces.words[kept], wordpieces.pieces[kept] + first_row - window.start
+        columns.append([at, wordpieces.counts[words], words + first_word + number * len(output)])
         first_row += length
-    rows, counts, parts = np.concatenate(columns, axis=1)
-    parts, owners = np.unique(parts, return_inverse=True)
-    rows, counts, words, owners = (
-        torch.from_numpy(column).to(states.device)
-        for column in (rows, counts, parts % len(output), owners)
-    )
+    table = np.concatenate(columns, axis=1)
+    parts, table[2] = np.unique(table[2], return_inverse=True)
+    rows, counts, owners = torch.from_numpy(table).to(states.device)
+    targets = torch.from_numpy(parts % len(output)).to(states.device)
     shares = states.index_select(0, rows) / counts[:, None, None]
-    totals = shares.new_zeros(len(words), *shares.shape[1:]).index_add_(0, owners, shares)
-    output.index_add_(0, words, totals.to(output.dtype))
+    totals = shares.new_zeros(len(parts), *shares.shape[1:]).index_add_(0, owners, shares)
+    output.index_add_(0, targets, totals.to(output.dtype))
 
 
 def _batches(jobs: Sequence[_Job], max_pieces: int) -> Iterator[list[_Job]]:

@@ -74,8 +74,8 @@ def _fetch(
             found = digest(files(draft))
         except (OSError, HTTPException, tarfile.TarError, BadZipFile) as error:
             raise OSError(
-                f"cannot fetch {source} ({error}). To use a local copy: "
-                f"`spacy project run fetch . --vars.{target.name} PATH`."
+                f"cannot fetch {source} ({error}). To use a local copy, give `spacy project run` "
+                f"the option `--vars.{target.name} PATH`."
             ) from error
         if found != checksum:
             raise ValueError(

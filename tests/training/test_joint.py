@@ -78,3 +78,15 @@ def test_damage_changes_the_text_and_keeps_the_annotation():
         for own, retyped in zip(document.tree.edu_texts, found.tree.edu_texts, strict=True):
             assert own.split()[1].strip(",.").lower() in retyped.lower()
     assert len(texts) > 50
+
+
+def test_trees_without_relations_teach_nuclearity(config, tmp_path):
+    """The labels come from `trees`, and all the learning from trees that lack them."""
+    bare = tmp_path / "bare.jsonl"
+    bare.write_text("".join(map(record.dumps, map(tiny.without_relations, tiny.corpus()))))
+    config["joint"]["gold"]["bare"] = str(bare)
+    config["joint"]["phases"] = [{"steps": 40, "mix": {"bare": 1}}]
+    joint.train_jointly(config, tmp_path / "run")
+    nlp = spacy.load(tmp_path / "run" / "model-last")
+    assert not any("unknown" in label for label in nlp.get_pipe("rst_parser").labels)
+    assert evaluate(nlp, tiny.corpus())["gold_edus"]["fine"]["original_nuclearity"] > 0.9

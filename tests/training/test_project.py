@@ -101,6 +101,12 @@ def project(tmp_path, monkeypatch):
     return tmp_path
 
 
+def shrink_configs(project):
+    for config in project.glob("configs/*.cfg"):
+        config.write_text(re.sub(r'"steps": \d+', '"steps": 2', config.read_text()))
+        config.write_text(re.sub(r"(?m)^(\w*width) = \d+", r"\1 = 16", config.read_text()))
+
+
 def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
     option = "--components.transformer.model"
     encoder = f"{option}.name {tiny_encoder} {option}.layers [1,2]"
@@ -114,9 +120,7 @@ def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
         "teacher": str(tiny_pipeline),
         "adapted": "training/en_c2rnet/adapt/model-last",
     }
-    for config in project.glob("configs/*.cfg"):
-        config.write_text(re.sub(r'"steps": \d+', '"steps": 2', config.read_text()))
-        config.write_text(re.sub(r"(?m)^(\w*width) = \d+", r"\1 = 16", config.read_text()))
+    shrink_configs(project)
     # The imitation's dev articles are its training ones, which distilling would leave out.
     joint = f"{encoder} --paths.news_dev null"
     for command in ("fetch", "convert", "adapt", "all"):
@@ -134,6 +138,27 @@ def test_all(project, upstream, address, checksum, tiny_encoder, tiny_pipeline):
         assert "content_types" in json.loads(
             Path(f"metrics/{name}/news_discourse-dev.json").read_text()
         )
+
+
+def test_the_multilingual_pipeline_is_trained_and_packaged(project):
+    for name in ("gum", "news_discourse", "rrg", "gcdt", "potsdam"):
+        documents = (
+            map(tiny.without_relations, tiny.corpus()) if name == "potsdam" else tiny.corpus()
+        )
+        records = "".join(map(record.dumps, documents))
+        (folder := project / "corpus" / name).mkdir(parents=True)
+        for split in ("train", "dev"):
+            (folder / f"{split}.jsonl").write_text(records)
+    shrink_configs(project)
+    option, encoder = "--components.transformer.model", tiny.save_encoder(project / "bert", "bert")
+    settings = f"{option}.name {encoder} {option}.layers [1,2] {option}.window 64"
+    for command in ("adapt-xx", "package-xx"):
+        run_project(command, joint_overrides=f"{settings} {option}.context 8 --joint.n_layers 1")
+    nlp = spacy.load("pipelines/xx_c2rnet/xx_c2rnet/data")
+    assert nlp(tiny.TEXT)._.rst.root.text == tiny.TEXT
+    assert [token.text for token in nlp.make_doc("渡轮晚点。")] == [*"渡轮晚点。"]
+    scores = json.loads(Path("metrics/xx_c2rnet/potsdam-dev.json").read_text())
+    assert "unlabelled" in scores["end_to_end"]
 
 
 @pytest.mark.parametrize("name", ["segmenter", "profiler", "c2rnet"])
