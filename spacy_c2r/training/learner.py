@@ -9,10 +9,13 @@ import numpy as np
 import torch
 from spacy.util import load_model_from_config
 from thinc.api import Config
+from torch import nn
 from torch.nn.utils import clip_grad_norm_
 
 from ..discourse import Document
 from ..encoder import learned
+from ..encoder.frozen import FrozenEncoder
+from ..encoder.model import Encoder
 from ..encoder.passage import Passage
 from ..kernels.packed import fastest_dtype
 from ..networks.units import Units
@@ -20,6 +23,7 @@ from ..pipeline.architectures.encoder import encoders_before, set_word_vectors
 from ..pipeline.base import HeadPipe
 from ..pipeline.parser import RstParser
 from ..pipeline.words import Words, passage
+from .callbacks import use_cache
 from .corpus import make_example
 from .evaluation import evaluate, headline
 from .recipe import Recipe
@@ -33,24 +37,23 @@ class Lesson(NamedTuple):
 
 
 class Learner:
-    """A pipeline whose heads read a copy of its encoder that can learn."""
+    """A pipeline whose heads read a copy of its encoder that can learn, if any layer is to."""
 
     def __init__(self, config: Config, recipe: Recipe, gold: Sequence[Document]):
         self.recipe = recipe
         self.nlp = nlp = load_model_from_config(config, auto_fill=True)
+        if recipe.n_layers == 0:
+            use_cache(nlp, None)
         examples = [make_example(nlp, document, ["tokens"]) for document in gold]
         nlp.initialize(lambda: examples)
         self.heads = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, HeadPipe)}
         [self.model] = encoders_before(nlp)
         frozen = self.model.attrs["encoder"]
         self.device = frozen.device
-        self.encoder = learned.load_encoder(frozen.settings).to(self.device)
-        if fastest_dtype(self.device) == torch.bfloat16 and frozen.settings.precision != "float32":
-            self.encoder.dtype = torch.bfloat16
-        self.encoder.unfreeze(recipe.n_layers, recipe.rank, recipe.dropout)
-        self.encoder.train()
+        self.encoder = _unfrozen(frozen, recipe) if recipe.n_layers != 0 else None
 
-        networks = [self.encoder, *(pipe.head.network for pipe in self.heads.values())]
+        networks = [self.encoder or nn.Identity()]
+        networks += [pipe.head.network for pipe in self.heads.values()]
         self.parts = [[w for w in each.parameters() if w.requires_grad] for each in networks]
         # A whole matrix moves in proportion to its size, which in T5 varies a hundredfold.
         groups: list[dict[str, Any]] = [
@@ -87,7 +90,7 @@ class Learner:
         for losses in threads.map(self._backpropagate, shares):
             for name, loss in losses.items():
                 self._losses[name] = 0.99 * self._losses.get(name, loss) + 0.01 * loss
-        for part in self.parts:
+        for part in filter(None, self.parts):
             clip_grad_norm_(part, len(lessons), foreach=True)
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["peak"]
@@ -97,7 +100,8 @@ class Learner:
 
     def scores(self, dev: Sequence[Sequence[Document]]) -> str:
         """Put what was learned, rounded as it ships, into the pipeline, and score that."""
-        self.model.from_bytes(learned.dumps(self.encoder))
+        if self.encoder:
+            self.model.from_bytes(learned.dumps(self.encoder))
         signature = self.model.attrs["encoder"].signature
         self._share_content()
         for pipe in self.heads.values():
@@ -112,7 +116,8 @@ class Learner:
                 pipe.after_build(self.nlp)
 
     def _backpropagate(self, lessons: Sequence[Lesson]) -> dict[str, float]:
-        encoded = self.encoder([lesson.passage for lesson in lessons])
+        encode = self.encoder or self.model.attrs["encoder"].encode
+        encoded = [each.to(self.device) for each in encode([lesson.passage for lesson in lessons])]
         losses, terms = {}, []
         for name, pipe in self.heads.items():
             pairs = [
@@ -126,6 +131,14 @@ class Learner:
         if terms:
             torch.stack(terms).sum().backward()
         return {name: loss.item() for name, loss in losses.items()}
+
+
+def _unfrozen(frozen: FrozenEncoder, recipe: Recipe) -> Encoder:
+    encoder = learned.load_encoder(frozen.settings).to(frozen.device)
+    if fastest_dtype(frozen.device) == torch.bfloat16 and frozen.settings.precision != "float32":
+        encoder.dtype = torch.bfloat16
+    encoder.unfreeze(recipe.n_layers, recipe.rank, recipe.dropout)
+    return encoder.train()
 
 
 def _size(weight: torch.Tensor) -> float:

@@ -14,6 +14,8 @@ _NO_SPEAKER = _RELATIVE | cues.word_set("""
 """)
 # The speaker follows these.
 _CITING = cues.word_set("according citing quoting")
+# The speaker is found by rule, and may be another clause's subject.
+_GUESSED = 0.8
 
 
 def with_speakers(clauses: Clauses, found: Iterable[Report]) -> Iterator[Report]:
@@ -29,7 +31,8 @@ def with_speakers(clauses: Clauses, found: Iterable[Report]) -> Iterator[Report]
             subject = max(clauses.edus[first].start, earlier)
             # Quoted words do not name the one who is quoted.
             if clauses.quotations.around(subject) == clauses.quotations.around(start):
-                row = row._replace(source=(subject, end))
+                confidence = round(_GUESSED * row.confidence, 3)
+                row = row._replace(source=(subject, end), confidence=confidence)
         earlier = row.source[0]
         yield row
 

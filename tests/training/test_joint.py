@@ -90,3 +90,14 @@ def test_trees_without_relations_teach_nuclearity(config, tmp_path):
     nlp = spacy.load(tmp_path / "run" / "model-last")
     assert not any("unknown" in label for label in nlp.get_pipe("rst_parser").labels)
     assert evaluate(nlp, tiny.corpus())["gold_edus"]["fine"]["original_nuclearity"] > 0.9
+
+
+def test_with_no_layers_the_heads_learn_over_cached_vectors(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    config["joint"]["n_layers"] = 0
+    joint.train_jointly(config, tmp_path / "run")
+    [folder] = (tmp_path / "cache" / "spacy_c2r" / "vectors").iterdir()
+    assert len([*folder.iterdir()]) == len({document.text for document in tiny.corpus()})
+    nlp = spacy.load(tmp_path / "run" / "model-last")
+    assert not nlp.get_pipe("transformer").model.attrs["encoder"].learned
+    assert evaluate(nlp, tiny.corpus())["end_to_end"]["f1"] > 0.9
