@@ -19,7 +19,7 @@ vars:
   potsdam_checksum: 1b444220cb1814360d0db3632d62ff7706d296d6c711a618ab9f5df90b09706b
   # What `evaluate` scores. Keep `test` for a finished model.
   split: dev
-  version: 0.4.0
+  version: 1.0.0
   # Config overrides: for every run of `spacy train`, for the encoder that `adapt` and those runs
   # share, and for `adapt` and `distil`.
   overrides: ""

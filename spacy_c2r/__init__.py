@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .api.trees import table as table
     from .api.trees import to_csv as to_csv
 
-__version__ = "0.4.0"
+__version__ = "1.0.0"
 _MODULES = {
     "add_to": "habits",
     "causes": "answers",
