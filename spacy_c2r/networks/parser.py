@@ -134,21 +134,13 @@ class Parser(nn.Module):
         return total / (labels != NO_LABEL).sum()
 
     def decode(
-        self,
-        documents: Sequence[Units],
-        roles: Sequence[Sequence[int]],
-        others: Sequence[tuple[Parser, Sequence[Units]]] = (),
+        self, documents: Sequence[Units], roles: Sequence[Sequence[int]]
     ) -> list[list[Decision]]:
-        """Each document's nodes, less those inside its given subtrees.
-
-        `others` join the ensemble, each reading the same units through its own encoder.
-        """
+        """Each document's nodes, less those inside its given subtrees."""
         if all(len(units.starts) == 1 for units in documents):
             return [[] for _ in documents]
         batch = Batch(documents)
         members, leaves = list(zip(self.splitters, self(batch), strict=True)), _Leaves(batch)
-        for other, its_documents in others:
-            members += zip(other.splitters, other(Batch(its_documents)), strict=True)
         trees = decoding.decode(
             leaves.roots,
             partial(self._split_logits, leaves, members),

@@ -78,21 +78,14 @@ class Profiler(nn.Module):
         return torch.stack(losses).sum() / len(gold)
 
     def decode(
-        self,
-        documents: Sequence[Units],
-        transitions: Sequence[Sequence[int]] = (),
-        others: Sequence[tuple[Profiler, Sequence[Units]]] = (),
+        self, documents: Sequence[Units], transitions: Sequence[Sequence[int]] = ()
     ) -> list[tuple[Tensor, Tensor]]:
         """Each document's labels and their probabilities.
 
         `transitions` counts how often each label (row) came before each other in training.
-        `others` join the ensemble, each reading the same units through its own encoder.
         """
         batch = Batch(documents)
-        logits = self(batch.vectors, batch)
-        for other, its_documents in others:
-            logits += other([units.vectors for units in its_documents], batch)
-        probabilities = average(logits).softmax(dim=1).cpu().double()
+        probabilities = average(self(batch.vectors, batch)).softmax(dim=1).cpu().double()
         parts: Iterable[Tensor] = probabilities.split(batch.sizes)
         if transitions and self.transition_weight:
             potentials = (
