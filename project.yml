@@ -21,7 +21,7 @@ vars:
   split: dev
   version: 1.0.0
   # Config overrides: for every run of `spacy train`, for the encoder that `adapt` and those runs
-  # share, and for `adapt` and `distil`.
+  # share, and for `adapt`, `distil` and `train-xx`.
   overrides: ""
   accurate_encoder: ""
   joint_overrides: ""
@@ -66,7 +66,7 @@ workflows:
   all: [fetch, convert, segmenter, profiler, parser, label, distil, package, evaluate]
   accurate: [fetch, convert, segmenter, profiler, parser, package, evaluate]
   fast: [fetch, convert, label, distil, package, evaluate]
-  multilingual: [fetch, convert, fetch-xx, convert-xx, adapt-xx, package-xx]
+  multilingual: [fetch, convert, fetch-xx, convert-xx, train-xx, package-xx]
   paper: [fetch, convert, paper-runs]
 
 commands:
@@ -183,8 +183,8 @@ commands:
     deps: [assets/rrg, assets/gcdt, assets/potsdam]
     outputs: [corpus/rrg, corpus/gcdt, corpus/potsdam]
 
-  - name: adapt-xx
-    help: Train the adapter and the heads of xx_c2rnet.
+  - name: train-xx
+    help: Train the heads of xx_c2rnet, and its adapter if the config has one.
     script:
       - >-
         python -m spacy_c2r.training joint --gpu-id ${vars.gpu} configs/multilingual.cfg

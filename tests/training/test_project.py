@@ -152,7 +152,7 @@ def test_the_multilingual_pipeline_is_trained_and_packaged(project):
     shrink_configs(project)
     option, encoder = "--components.transformer.model", tiny.save_encoder(project / "bert", "bert")
     settings = f"{option}.name {encoder} {option}.layers [1,2] {option}.window 64"
-    for command in ("adapt-xx", "package-xx"):
+    for command in ("train-xx", "package-xx"):
         run_project(command, joint_overrides=f"{settings} {option}.context 8 --joint.n_layers 1")
     nlp = spacy.load("pipelines/xx_c2rnet/xx_c2rnet/data")
     assert nlp(tiny.TEXT)._.rst.root.text == tiny.TEXT
