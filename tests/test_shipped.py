@@ -82,3 +82,10 @@ def test_the_readme_example_prints_what_it_shows(tmp_path):
     printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
     # The confidences differ a little with the encoder's precision.
     assert re.sub(r"\d\.\d+", "", printed) == re.sub(r"\d\.\d+", "", shown)
+
+
+def test_the_multilingual_pipeline_loads_before_its_encoder_is_needed(shipped):
+    nlp = spacy.load("xx_c2rnet")
+    assert [token.text for token in nlp.make_doc("ferry渡轮。")] == ["ferry", "渡", "轮", "。"]
+    own, english = (each.get_pipe("rst_parser").relations for each in (nlp, shipped))
+    assert own == english
