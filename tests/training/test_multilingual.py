@@ -107,5 +107,5 @@ def test_gcdt_is_fetched_without_its_second_annotations(tmp_path, packing):
 
 
 def test_a_source_without_the_corpus_is_named(tmp_path: Path):
-    with pytest.raises(OSError, match=r"cannot fetch .* --vars\.rrg PATH"):
+    with pytest.raises(OSError, match=r"cannot fetch .*--vars\.rrg PATH"):
         fetch_treebank(TREEBANKS["rrg"], str(tmp_path), tmp_path / "assets" / "rrg", "0")
