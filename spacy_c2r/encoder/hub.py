@@ -32,6 +32,8 @@ _VOCABULARIES = (
     "sentencepiece.bpe.model",
     "tokenizer.model",
 )
+# In seconds. httpx2 overflows on the years that some set to mean no limit.
+_LONGEST_WAIT = 86_400
 _ADVICE = (
     f"To use a copy of your own, put its {_CONFIG}, {_TOKENIZER} and {_WEIGHTS} in a folder, and "
     "name the folder: `--encoder FOLDER` on the command line, or "
@@ -69,11 +71,12 @@ def _cached(name: str, revision: str) -> Path | None:
 
 
 def _download(name: str, revision: str) -> Path:
+    timeout = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     # The client would report the programs that it runs under. It has no argument against that.
-    with patch.object(constants, "HF_HUB_DISABLE_TELEMETRY", True):
+    with patch.multiple(constants, HF_HUB_DISABLE_TELEMETRY=True, HF_HUB_ETAG_TIMEOUT=timeout):
         # With no network this fails at once, where a download retries for half a minute.
         with suppress(errors.HfHubHTTPError):
-            get_hf_file_metadata(hf_hub_url(name, _CONFIG, revision=revision))
+            get_hf_file_metadata(hf_hub_url(name, _CONFIG, revision=revision), timeout=timeout)
         folder = Path(hf_hub_download(name, _CONFIG, revision=revision)).parent
 
         def fetch(file: str) -> bool:

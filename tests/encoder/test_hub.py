@@ -166,3 +166,8 @@ def test_a_cached_pipeline_loads_and_parses_without_a_request(hub, tiny_encoder,
     nlp = spacy.load(tiny_pipeline, config={"components.transformer.model.name": "org/tiny"})
     assert nlp("Ships sail.")._.rst is not None
     assert hub.requests == []
+
+
+def test_a_timeout_of_years_is_accepted(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    assert contents(locate("org/whole", "main")) == WHOLE
